@@ -1,0 +1,30 @@
+"""`kgstore build`."""
+
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from kgstore import BuildOptions, KGStore
+from kgstore.cli import options, source
+from kgstore.cli.output import show, show_json
+
+
+@click.command()
+@source.arguments
+@source.inline
+@options.building
+@options.as_json
+def build(as_json: bool, **given: Any) -> None:
+    """Build and store the graphs of questions.
+
+    \b
+    kgstore build examples/social.jsonl
+    """
+    building = options.gather(BuildOptions, given)
+    with source.questions(given) as (questions, faults), KGStore(building) as store:
+        report = store.build(questions, on_error=faults)
+        if as_json:
+            show_json(asdict(report))
+        else:
+            show(f"{report.questions} questions, {report.built} graphs built.")

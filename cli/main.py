@@ -1,0 +1,55 @@
+"""The `kgstore` command, and how failures reach the user."""
+
+import errno
+import logging
+import os
+import sys
+
+import click
+
+from kgstore.cli import answer, build, db, evaluate, query, train
+from kgstore.cli.output import MessageHandler, message
+from kgstore.errors import KgstoreError
+from kgstore.progress import log
+
+DISK_ERROR, INTERRUPTED, CLOSED_PIPE = 5, 130, 141
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> None:
+        # Here, since click would turn Ctrl-C and a closed pipe into a bare status 1.
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except KgstoreError as error:
+            message(f"Error: {error}")
+            ctx.exit(error.exit_status)
+        except KeyboardInterrupt:
+            message("Interrupted. What was stored is kept: run the command again to resume.")
+            ctx.exit(INTERRUPTED)
+        except OSError as error:
+            # Or Python would fail again, flushing stdout at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if error.errno == errno.EPIPE:
+                ctx.exit(CLOSED_PIPE)
+            full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+            fix = "Free some disk space" if full else "Check the path and its permissions"
+            where = f": {error.filename}" if error.filename else ""
+            message(f"Error: {error.strerror or error}{where}. {fix}, and run the command again.")
+            ctx.exit(DISK_ERROR)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="kgstore")
+@click.option("-q", "--quiet", is_flag=True, help="Show no progress; only warnings and errors.")
+def main(quiet: bool) -> None:
+    """Answer multiple-choice questions from graphs in Neo4j, and show why."""
+    log.handlers = [MessageHandler()]
+    log.propagate = False
+    log.setLevel(logging.WARNING if quiet else logging.INFO)
+    for library in ("neo4j", "jgo", "elastic_transport"):  # their failures arrive as exceptions
+        logging.getLogger(library).setLevel(logging.CRITICAL)
+
+
+for command in (answer.answer, build.build, db.db, evaluate.evaluate, query.query, train.train):
+    main.add_command(command)

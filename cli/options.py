@@ -1,0 +1,71 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any, TypeVar
+
+import click
+
+from kgstore import BuildOptions, Reasoning, options
+
+Command = Callable[..., None]
+T = TypeVar("T", BuildOptions, Reasoning)
+
+
+def together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def gather(kind: type[T], given: dict[str, Any]) -> T:
+    """The options that `kind` has fields for. Defaults live in the dataclass alone."""
+    return kind(**{f.name: given[f.name] for f in fields(kind) if given.get(f.name) is not None})
+
+
+def one_of(names: tuple[str, ...]) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)
+
+
+def _numbers(_: click.Context, __: click.Parameter, text: str | None) -> tuple[float, ...] | None:
+    try:
+        return tuple(float(part) for part in text.split(",")) if text else None
+    except ValueError:
+        raise click.BadParameter("give numbers between commas, such as 1,1.5") from None
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+encoding = click.option("--encoding", default="utf-8", show_default=True, help="Of input files.")
+device = click.option("--device", type=one_of(options.DEVICES), help="Where models run.")
+
+commonsense = together(
+    click.option("--model", metavar="NAME", help="Knowledge model: a folder or a hub name."),
+    click.option("--model-format", type=one_of(options.MODEL_FORMATS), help="How to prompt it."),
+    click.option("--hops", type=int, help=f"Levels of inferences.  [default: {BuildOptions.hops}]"),
+    click.option("--decoding", metavar="NAME", help="greedy (the default), beam-N or top-K."),
+    click.option("--seed", type=int, help="For top-K sampling.  [default: 0]"),
+    click.option("--precision", type=one_of(options.PRECISIONS), help="Of the knowledge model."),
+    device,
+)
+
+building = together(
+    click.option("--kind", type=one_of(options.KINDS), help="Treat every question as this kind."),
+    commonsense,
+)
+
+reasoning = together(
+    click.option(
+        "--method",
+        type=one_of(sum(options.METHODS.values(), ())),
+        help=f"[default: {' or '.join(methods[0] for methods in options.METHODS.values())}]",
+    ),
+    click.option("--gamma-g", type=float, help="Weight of a path's own score.  [default: 1]"),
+    click.option("--gamma-a", type=float, help="Weight of the choice's score.  [default: 1]"),
+    click.option(
+        "--beta", metavar="B0,B1", callback=_numbers, help="Weight of each level.  [default: 1]"
+    ),
+    click.option("--pmi", type=float, help=f"Weight of the prior.  [default: {Reasoning.pmi}]"),
+)

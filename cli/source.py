@@ -1,0 +1,87 @@
+"""Where a command's questions come from: a file, stdin, or its options."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kgstore import InputError, Question, QuestionFile
+from kgstore.cli import options
+from kgstore.cli.output import message
+
+arguments = options.together(
+    click.argument("file", required=False, type=click.Path(dir_okay=False, allow_dash=True)),
+    options.encoding,
+    click.option("--labels", type=click.Path(dir_okay=False), help="Gold answers, one a line."),
+    click.option(
+        "--label-base", type=click.IntRange(0, 1), help="What numeric answers count from."
+    ),
+)
+
+inline = options.together(
+    click.option("--context", help="The situation, for a commonsense question."),
+    click.option("--question", help="One question, in place of a file."),
+    click.option("-c", "--choice", "choices", multiple=True, help="A choice; give two or more."),
+)
+
+
+class Faults:
+    """Reports each bad record as it is met, and fails the command once the rest are done."""
+
+    def __init__(self) -> None:
+        self.count = 0
+
+    def __call__(self, error: InputError) -> None:
+        self.count += 1
+        message(f"Error: {error}")
+
+    def finish(self) -> None:
+        if self.count:
+            raise InputError(f"{self.count} record(s) were left out, as reported above.")
+
+
+@contextmanager
+def rereadable(file: str) -> Iterator[Path]:
+    """The file itself; or for stdin and pipes, which can be read only once, a copy."""
+    if file != "-" and not Path(file).exists():
+        raise InputError(f"Cannot read {file}: there is no such file.")
+    if file != "-" and Path(file).is_file():
+        yield Path(file)
+        return
+    with tempfile.TemporaryDirectory() as folder, click.open_file(file, "rb") as stream:
+        with (copy := Path(folder, "input")).open("wb") as out:
+            shutil.copyfileobj(stream, out)
+        yield copy
+
+
+@contextmanager
+def questions(given: dict[str, Any]) -> Iterator[tuple[Iterable[Question], Faults]]:
+    faults, file = Faults(), given["file"]
+    with ExitStack() as stack:
+        if any(given.get(name) for name in ("context", "question", "choices")):
+            if file or not given["question"]:
+                raise click.UsageError("Give either a FILE, or --question with its choices.")
+            context, text = given["context"] or "", given["question"]
+            yield [Question(context=context, question=text, choices=given["choices"])], faults
+        else:
+            if file is None and sys.stdin.isatty():
+                raise click.UsageError("Give a FILE of questions, or - to read stdin.")
+            name = "<stdin>" if file in (None, "-") else file
+            source = QuestionFile(
+                stack.enter_context(rereadable(file or "-")),
+                encoding=given["encoding"],
+                labels=given["labels"],
+                label_base=given["label_base"],
+                on_error=faults,
+                name=name,
+            )
+            if not source.__length_hint__():
+                list(source)  # reports the faults, and spares starting Neo4j
+                raise InputError(f"{name} holds no question that can be used.")
+            yield source, faults
+    faults.finish()

@@ -1,0 +1,1 @@
+"""kgstore's Cypher, as files."""

@@ -1,0 +1,3 @@
+UNWIND $rows AS row
+MATCH (question:Question {kg_key: row.key})
+SET question.gold = row.gold

@@ -1,0 +1,4 @@
+// Opens every write. Writers take turns, so what one has checked still holds when it commits.
+MATCH (store:Store {kg_key: 'kgstore'})
+SET store.format = store.format
+RETURN store.format AS format

@@ -1,0 +1,30 @@
+"""kgstore answers multiple-choice questions from graphs in Neo4j, and shows why.
+
+The names here are the public API. Modules below this package are not.
+"""
+
+from kgstore.api import KGStore
+from kgstore.errors import InputError, KgstoreError, SetupError, StoreError
+from kgstore.evaluation.accuracy import Evaluation
+from kgstore.options import BuildOptions, Reasoning
+from kgstore.questions.question import Question
+from kgstore.questions.reader import QuestionFile
+from kgstore.results import BuildReport, Choice, Path, Result, Step
+
+__all__ = [
+    "BuildOptions",
+    "BuildReport",
+    "Choice",
+    "Evaluation",
+    "InputError",
+    "KGStore",
+    "KgstoreError",
+    "Path",
+    "Question",
+    "QuestionFile",
+    "Reasoning",
+    "Result",
+    "SetupError",
+    "Step",
+    "StoreError",
+]

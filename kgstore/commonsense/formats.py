@@ -1,0 +1,68 @@
+"""How each family of knowledge models is prompted."""
+
+import re
+from dataclasses import dataclass
+from typing import Protocol
+
+from kgstore.commonsense import names, phrasing
+from kgstore.commonsense.relations import RELATIONS, Relation
+from kgstore.commonsense.wording import Cast
+
+
+class Format(Protocol):
+    def prompt(self, situation: str, relation: Relation, cast: Cast) -> str: ...
+
+    def free_prompt(self, situation: str, question: str, cast: Cast) -> str:
+        """For a question that fits no relation."""
+
+    def write(self, tail: str, cast: Cast) -> str:
+        """A choice, as the model would have generated it."""
+
+    def read(self, generated: str, cast: Cast) -> str:
+        """Generated text, speaking of the story's own people."""
+
+    def ends_at(self, token: str) -> bool: ...
+
+
+class Phrases:
+    """Plain English with real names: kgstore's adapters, and untrained language models."""
+
+    def prompt(self, situation: str, relation: Relation, cast: Cast) -> str:
+        return phrasing.prompt(situation, relation, cast.subject_of(relation))
+
+    def free_prompt(self, situation: str, question: str, cast: Cast) -> str:
+        return f"{phrasing.as_sentence(situation)}\nQuestion: {question}\nAnswer:".lstrip()
+
+    def write(self, tail: str, cast: Cast) -> str:
+        return " " + tail
+
+    def read(self, generated: str, cast: Cast) -> str:
+        return generated.strip()
+
+    def ends_at(self, token: str) -> bool:
+        return bool(re.search(r"^\W*[.!?]|\n", token))
+
+
+@dataclass(frozen=True)
+class Comet:
+    """The public checkpoints: `{head} {relation} [GEN]`, with names replaced."""
+
+    marker: str
+    space_before_tail: bool
+
+    def prompt(self, situation: str, relation: Relation, cast: Cast) -> str:
+        head = names.anonymize(situation, cast.people).rstrip(".")
+        return f"{head} {relation.name} {self.marker}".strip()
+
+    def free_prompt(self, situation: str, question: str, cast: Cast) -> str:
+        # These models know nothing but relations; xEffect is the broadest.
+        return self.prompt(f"{situation} {question}", RELATIONS["xEffect"], cast)
+
+    def write(self, tail: str, cast: Cast) -> str:
+        return " " * self.space_before_tail + names.anonymize(tail, cast.people)
+
+    def read(self, generated: str, cast: Cast) -> str:
+        return names.restore(generated.strip(), cast.people)
+
+    def ends_at(self, token: str) -> bool:
+        return token.strip() == "[EOS]"

@@ -1,0 +1,31 @@
+"""A commonsense graph as plain values."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Inference:
+    parent: int
+    """The node it was inferred from: 0 is the context, and n the nth inference."""
+    level: int
+    relation: str
+    """ATOMIC's name for the relation."""
+    tail: str
+    """What the model generated: "to leave"."""
+    text: str
+    """The same as a sentence: "Kai wants to leave."."""
+    score: float
+    """Eq. 4, for this hop alone."""
+
+
+@dataclass(frozen=True)
+class CommonsenseGraph:
+    context: str
+    subject: str
+    relation: str | None
+    """The relation that the question asks about, if its wording fits one."""
+    inferences: tuple[Inference, ...]
+    logps: tuple[tuple[float, ...], ...] = ()
+    """Eqs. 1 and 6: each choice's score from the context, then from each inference."""
+    priors: tuple[float, ...] = ()
+    """Eq. 12: each choice's score from the question alone."""

@@ -1,0 +1,88 @@
+"""The knowledge model: generates scored inferences, and scores given answers."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import torch
+
+from kgstore.commonsense.formats import Comet, Format, Phrases
+from kgstore.commonsense.pruning import Candidate
+from kgstore.commonsense.source import ModelSource
+from kgstore.lm.decoding import MAX_TOKENS, decode
+from kgstore.lm.loading import LanguageModel, load_pretrained
+from kgstore.lm.runner import Continuation, Tokens
+from kgstore.options import BuildOptions, Decoding
+from kgstore.progress import log
+from kgstore.runtime import hub
+
+_CACHED_TOKENS = 4096  # bounds the key-value cache while generating
+_USUAL_TAIL_TOKENS = 10
+
+
+class KnowledgeModel:
+    def __init__(self, language_model: LanguageModel, format: Format) -> None:
+        self.language_model = language_model
+        self.format = format
+        self._prompt_tokens = lru_cache(4096)(language_model.encode_prompt)
+        self._tail_tokens = lru_cache(4096)(language_model.encode)
+        tokenizer = language_model.tokenizer
+        vocabulary = tokenizer.batch_decode([[token] for token in range(len(tokenizer))])
+        self.stops = {token for token, text in enumerate(vocabulary) if format.ends_at(text)}
+        self.stops |= {tokenizer.eos_token_id} - {None}
+
+    @classmethod
+    def load(cls, source: ModelSource, options: BuildOptions) -> "KnowledgeModel":
+        folder = hub.fetch(source.base, source.revision).folder
+        log.info("Loading the knowledge model (%s)", source.name)
+        loaded = load_pretrained(
+            folder, source.adapter, device=options.device, precision=options.precision
+        )
+        seq2seq = loaded.network.config.is_encoder_decoder
+        name = options.model_format
+        if name == "auto":
+            public = seq2seq or "[GEN]" in loaded.tokenizer.get_added_vocab()
+            name = "comet" if public else "phrases"
+        if name == "phrases":
+            return cls(loaded, Phrases())
+        return cls(loaded, Comet("[GEN]" if name == "comet" else "", not seq2seq))
+
+    def excess_tokens(self, prompt: str, tail: str) -> int:
+        """How far the prompt, with this tail or a generated one, overruns the model's window."""
+        length = len(self._prompt_tokens(prompt)) + max(MAX_TOKENS, len(self._tail_tokens(tail)))
+        return max(0, length + 2 - self.language_model.window)
+
+    @torch.inference_mode()
+    def generate(
+        self, situations: Sequence[Sequence[str]], decoding: Decoding, seed: int
+    ) -> Iterator[list[Candidate]]:
+        """Candidates for each prompt in turn. The prompts of one situation come as one list."""
+        for prompts in self._batches(situations, decoding.width):
+            tokens = [self._prompt_tokens(prompt) for prompt in prompts]
+            seeds = [f"{seed}:{prompt}" for prompt in prompts]
+            for drafts in decode(self.language_model.runner, tokens, decoding, self.stops, seeds):
+                yield [Candidate(self._text(d.tokens), d.mean_logprob) for d in drafts]
+
+    @torch.inference_mode()
+    def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """Eq. 1: the mean log-probability of each (prompt, tail). Equal pairs score the same."""
+        distinct = list(dict.fromkeys(pairs))
+        items = [Continuation(self._prompt_tokens(p), self._tail_tokens(t)) for p, t in distinct]
+        scores = self.language_model.runner.mean_logprobs(items).tolist()
+        by_pair = dict(zip(distinct, scores, strict=True))
+        return [by_pair[pair] for pair in pairs]
+
+    def _text(self, tokens: Tokens) -> str:
+        return " ".join(self.language_model.decode(tokens).split())
+
+    def _batches(self, situations: Sequence[Sequence[str]], width: int) -> Iterator[list[str]]:
+        batch: list[Sequence[str]] = []
+        largest = 0
+        for prompts in situations:
+            size = len(self._prompt_tokens(prompts[0])) + len(prompts) * width * _USUAL_TAIL_TOKENS
+            if batch and (len(batch) + 1) * max(largest, size) > _CACHED_TOKENS:
+                yield [prompt for prompts in batch for prompt in prompts]
+                batch, largest = [], 0
+            batch.append(prompts)
+            largest = max(largest, size)
+        if batch:
+            yield [prompt for prompts in batch for prompt in prompts]

@@ -1,0 +1,45 @@
+"""Dictionary look-ups about English words."""
+
+from functools import lru_cache
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+DETERMINERS = words("a an the this that these those my your his her its our their")
+AUXILIARIES = words(
+    "am is are was were do does did has have had can could may might must shall should will would"
+)
+FUNCTION_WORDS = (DETERMINERS | (AUXILIARIES - {"will", "may"})) | words(
+    """i you he she it we they me him us them who whom whose what which when where why how there
+    here and or but so yet nor if as because since although though while whenever unless until
+    after before during despite about at by for from in into of on onto over to under upon with
+    without not no all any both each every some many most one two three everyone everybody someone
+    somebody nobody something nothing everything then now once also even just be been being"""
+)
+
+
+@lru_cache(maxsize=50_000)
+def lemmas(word: str) -> dict[str, tuple[str, ...]]:
+    """The word's lemmas by part of speech; empty for a word that is not in the dictionary."""
+    import lemminflect  # imports spaCy, which answering from the store must not pay for
+
+    return dict(lemminflect.getAllLemmas(word.lower()))
+
+
+def can_be_verb(word: str) -> bool:
+    return bool(lemmas(word).keys() & {"VERB", "AUX"})
+
+
+def is_base_verb(word: str) -> bool:
+    return word.lower() in lemmas(word).get("VERB", ())
+
+
+def inflect(verb: str, tag: str) -> str:
+    """The form of `verb` for a Penn tag such as VBZ or VBD."""
+    import lemminflect
+
+    lemma = verb if is_base_verb(verb) else lemmas(verb).get("VERB", (verb,))[0]
+    forms: tuple[str, ...] = lemminflect.getInflection(lemma, tag)
+    return forms[0] if forms else verb

@@ -1,0 +1,32 @@
+"""The exceptions kgstore raises on purpose. Each message names the cause and the fix."""
+
+
+class KgstoreError(Exception):
+    """Root of kgstore's exceptions."""
+
+    exit_status = 1
+
+
+class InputError(KgstoreError):
+    """A question, file, option or query cannot be used."""
+
+    exit_status = 2
+
+
+class StoreError(KgstoreError):
+    """Neo4j or Elasticsearch cannot be reached, or refuses the work."""
+
+    exit_status = 3
+
+
+class SetupError(KgstoreError):
+    """A program or model is missing, or cannot be downloaded or run."""
+
+    exit_status = 4
+
+
+def brief(error: BaseException) -> str:
+    """A library's error, cut to a line: the innermost cause says most."""
+    while inner := error.__cause__ or error.__context__:
+        error = inner
+    return (str(error).strip().splitlines() or [type(error).__name__])[0][:200]

@@ -1,0 +1,1 @@
+"""Running language models: device, precision, packed batches and decoding."""

@@ -1,0 +1,123 @@
+"""The one way through: questions, to the builder of their kind, to the store, to results."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from operator import length_hint
+from typing import Protocol
+
+from kgstore.commonsense.solver import CommonsenseSolver
+from kgstore.errors import InputError, StoreError
+from kgstore.options import COMMONSENSE, KINDS, SCIENCE, BuildOptions, Reasoning
+from kgstore.progress import bar, log
+from kgstore.questions.question import Question
+from kgstore.questions.reader import OnError, report
+from kgstore.results import Result
+from kgstore.settings import Settings
+from kgstore.store.database import Database, Row
+from kgstore.store.reasoning import choice_rows, to_result
+from kgstore.streams import batched
+
+_CHUNK = 256
+
+
+class Solver(Protocol):
+    """What the pipeline needs for one kind of question."""
+
+    settings: Settings
+    batch_size: int
+
+    def missing(self, questions: Sequence[Question]) -> list[Question]:
+        """Those that cannot be answered from the store as it is."""
+
+    def check(self, question: Question) -> None:
+        """Raise InputError if it cannot be built."""
+
+    def build(self, questions: Sequence[Question]) -> None: ...
+
+    def parameters(self, reasoning: Reasoning) -> Row:
+        """For the kind's reasoning query."""
+
+
+class Pipeline:
+    def __init__(self, database: Database, options: BuildOptions) -> None:
+        self.built = 0
+        self._database = database
+        self._options = options
+        self._solvers: dict[str, Solver] = {}
+        self._noted: set[str] = set()
+
+    def kind_of(self, question: Question) -> str:
+        return self._options.kind or (COMMONSENSE if question.context else SCIENCE)
+
+    def solver(self, kind: str) -> Solver:
+        if kind not in self._solvers:
+            self._solvers[kind] = CommonsenseSolver(self._database, self._options)
+        return self._solvers[kind]
+
+    def stored(
+        self, questions: Iterable[Question], on_error: OnError | None
+    ) -> Iterator[list[Question]]:
+        """The questions in order, a chunk at a time, once their graphs are in the store."""
+        done, progress = 0, None
+        with ExitStack() as stack:
+            for chunk in batched(questions, _CHUNK):
+                refused: set[str] = set()
+                batches = list(self._batches(chunk, refused, on_error))
+                done += len(chunk) - sum(len(batch) for _, batch in batches)
+                for solver, batch in batches:
+                    if progress is None:  # only now, so that the rate is the rate of building
+                        total = length_hint(questions) or None
+                        progress = stack.enter_context(bar("Building", total, "question", done))
+                    solver.build(batch)
+                    self.built += len(batch)
+                    done += len(batch)
+                    progress.update(done - progress.n)
+                if progress is not None:
+                    progress.update(done - progress.n)
+                yield [question for question in chunk if question.key not in refused]
+
+    def reason(self, questions: Sequence[Question], reasoning: Reasoning) -> list[Result]:
+        """Answer questions whose graphs are stored."""
+        rows: dict[str, list[Row]] = {}
+        graphs = [self.solver(self.kind_of(q)).settings.graph_key(q.key) for q in questions]
+        for kind in {self.kind_of(question) for question in questions}:
+            method = reasoning.method_for(kind)
+            if reasoning.method not in (None, method) and kind not in self._noted:
+                self._noted.add(kind)
+                log.warning(
+                    "%s questions have no method %s: using %s.", kind, reasoning.method, method
+                )
+            keys = [g for g, q in zip(graphs, questions, strict=True) if self.kind_of(q) == kind]
+            rows |= choice_rows(self._database, kind, keys, self.solver(kind).parameters(reasoning))
+        results = []
+        for question, graph in zip(questions, graphs, strict=True):
+            if graph not in rows:
+                raise StoreError(
+                    f"The graph of question {question.id} was changed or deleted meanwhile. "
+                    f"Run the command again; if this repeats, run `kgstore delete {question.id}`."
+                )
+            kind = self.kind_of(question)
+            results.append(to_result(rows[graph], question, kind, reasoning.method_for(kind)))
+        return results
+
+    def _batches(
+        self, chunk: list[Question], refused: set[str], on_error: OnError | None
+    ) -> Iterator[tuple[Solver, list[Question]]]:
+        """What is missing, in batches. Each is stored whole or not at all, so a resumed build
+        forms the same batches, and rounds the same way, as an unbroken one."""
+        golds = {question.key: question.gold for question in chunk if question.gold}
+        for kind in KINDS:
+            if not (asked := [q for q in chunk if self.kind_of(q) == kind]):
+                continue
+            solver = self.solver(kind)
+            distinct: dict[str, Question] = {}
+            for question in solver.missing(asked):
+                try:
+                    solver.check(question)
+                    distinct[question.key] = replace(question, gold=golds.get(question.key))
+                except InputError as error:
+                    refused.add(question.key)
+                    report(error, question.origin or f"question {question.id}", on_error)
+            for batch in batched(distinct.values(), solver.batch_size):
+                yield solver, batch

@@ -1,0 +1,23 @@
+"""Progress bars and messages, on stderr so that stdout holds results alone."""
+
+import logging
+import sys
+from typing import NoReturn
+
+from tqdm import tqdm
+
+log = logging.getLogger("kgstore")
+
+
+def bar(label: str, total: float | None, unit: str, done: int = 0) -> "tqdm[NoReturn]":
+    """A bar with rate and time left. It is drawn when the `kgstore` logger reports INFO."""
+    return tqdm(
+        desc=label,
+        total=total,
+        initial=done,
+        unit=unit,
+        unit_scale=unit == "B",
+        disable=not log.isEnabledFor(logging.INFO),
+        mininterval=0.2 if sys.stderr.isatty() else 10,  # keeps log files short
+        dynamic_ncols=True,
+    )

@@ -1,0 +1,92 @@
+"""Question files: JSON Lines, a JSON array, CSV, TSV or xlsx."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from kgstore.errors import InputError
+from kgstore.files import TextFile
+from kgstore.questions import fields, gold
+from kgstore.questions.question import Question
+from kgstore.questions.records import read_records
+
+OnError = Callable[[InputError], None]
+
+
+def report(error: InputError, origin: str, on_error: OnError | None) -> None:
+    """Hand a fault in one record to `on_error`, so the others go on; without one, raise it."""
+    located = InputError(f"{origin}: {error}")
+    if on_error is None:
+        raise located from None
+    on_error(located)
+
+
+class QuestionFile:
+    """The questions of a file, streamed. It is read once first, to count and check them."""
+
+    def __init__(
+        self,
+        path: str | PathLike[str],
+        *,
+        encoding: str = "utf-8",
+        labels: str | PathLike[str] | None = None,
+        label_base: int | None = None,
+        on_error: OnError | None = None,
+        name: str = "",
+    ) -> None:
+        self._file = TextFile(Path(path), encoding, name)
+        self._labels = self._read_labels(TextFile(Path(labels), encoding)) if labels else None
+        self._on_error = on_error
+        self._count = 0
+        self._base = label_base
+        bases: set[int] | None = None
+        for question, answers in self._parsed(lambda _: None):
+            self._count += 1
+            for answer in answers:
+                if possible := gold.possible_bases(question, answer):
+                    bases = possible if bases is None else bases & possible
+        if bases is not None and label_base is None:
+            if len(bases) != 1:
+                found = "could count from 0 or from 1" if bases else "count both from 0 and from 1"
+                raise InputError(
+                    f"{self._file}: the numeric answers {found}. Say which with --label-base."
+                )
+            (self._base,) = bases
+
+    def __length_hint__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Question]:
+        for question, answers in self._parsed(self._on_error):
+            try:
+                labels = {gold.gold_label(question, answer, self._base) for answer in answers}
+                if len(labels) > 1:
+                    raise InputError(f"its answer fields disagree: {', '.join(answers)}")
+            except InputError as error:
+                report(error, question.origin, self._on_error)
+            else:
+                yield replace(question, gold=labels.pop()) if labels else question
+
+    def _parsed(self, on_error: OnError | None) -> Iterator[tuple[Question, list[str]]]:
+        for place, record in enumerate(read_records(self._file)):
+            try:
+                if record.fault:
+                    raise InputError(record.fault)
+                question, answers = fields.parse(record.fields, record.origin)
+            except InputError as error:
+                report(error, record.origin, on_error)
+            else:
+                yield question, [self._labels[place]] if self._labels else answers
+
+    def _read_labels(self, file: TextFile) -> list[str]:
+        labels = [line.strip() for line in file.lines() if line.strip()]
+        records = sum(1 for _ in read_records(self._file))
+        if len(labels) == records + 1 and labels[0].lower() in ("label", "labels", "answer"):
+            return labels[1:]
+        if len(labels) != records:
+            raise InputError(
+                f"{file} has {len(labels):,} labels, but {self._file} has {records:,} questions. "
+                "Give one label a line, in the same order."
+            )
+        return labels

@@ -1,0 +1,64 @@
+"""What kgstore gives back."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Step:
+    relation: str
+    text: str
+    source: str | None = None
+    """For a corpus sentence, its file."""
+    line: int | None = None
+    """For a corpus sentence, its line."""
+
+
+@dataclass(frozen=True)
+class Path:
+    choice: str
+    """The label of the choice it leads to."""
+    score: float
+    scores: dict[str, float]
+    """The parts of its score, by scorer, before weighting."""
+    steps: tuple[Step, ...]
+    """Empty for the direct path, from the context straight to the choice."""
+    share: float
+    """What it adds to the choice's score."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: str
+    text: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Result:
+    id: str
+    kind: str
+    method: str
+    answer: str
+    """The label of the best choice; in a tie, of the first of them."""
+    tied: tuple[str, ...]
+    """The labels that share the best score. Empty when one choice wins alone."""
+    choices: tuple[Choice, ...]
+    """In the question's order."""
+    paths: tuple[Path, ...]
+    """The strongest paths to the answer, best first."""
+    question: str
+    context: str
+    gold: str | None
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `kgstore answer --json` prints."""
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class BuildReport:
+    questions: int
+    """Questions taken, repeats included."""
+    built: int
+    """Graphs that had to be built."""

@@ -1,0 +1,1 @@
+"""The programs kgstore installs and runs: Java, jars and the managed Neo4j."""

@@ -1,0 +1,63 @@
+"""Installing programs from conda-forge into kgstore's cache."""
+
+import shutil
+from pathlib import Path
+
+from kgstore.errors import SetupError, brief
+from kgstore.progress import bar
+from kgstore.runtime import folders
+
+_COMPLETE = ".complete"
+
+
+def installed(name: str) -> Path | None:
+    prefix = folders.cache() / "conda" / name
+    return prefix if (prefix / _COMPLETE).exists() else None
+
+
+def install(name: str, spec: str, *, otherwise: str, alone: bool = False) -> Path:
+    """The prefix that holds the packages matching `spec`. `otherwise` is advice on failure.
+    With `alone`, the packages that it depends on are left out."""
+    prefix = folders.cache() / "conda" / name
+    with folders.exclusive(prefix):
+        if not installed(name):
+            import asyncio
+
+            shutil.rmtree(prefix, ignore_errors=True)
+            try:
+                asyncio.run(_install(spec, prefix, alone))
+            except Exception as error:  # rattler's errors share no base class
+                raise SetupError(
+                    f"Could not install {spec} from conda-forge: {brief(error)}\n"
+                    f"Check the network and the disk and try again, or {otherwise}."
+                ) from error
+            (prefix / _COMPLETE).touch()
+    return prefix
+
+
+async def _install(spec: str, prefix: Path, alone: bool) -> None:
+    import rattler
+
+    downloads = prefix.parent / "downloads"
+    gateway = rattler.Gateway(cache_dir=downloads / "index")
+    if alone:
+        found = await gateway.query(["conda-forge"], ["noarch"], [spec], recursive=False)
+        records = [max((r for source in found for r in source), key=lambda r: r.build_number)]
+    else:
+        machine = rattler.VirtualPackage.detect()
+        records = await rattler.solve(["conda-forge"], [spec], gateway, virtual_packages=machine)
+    with bar(f"Downloading {spec}", sum(record.size or 0 for record in records), "B") as progress:
+        fetched: dict[int, int] = {}
+
+        class Reporter(rattler.InstallerReporter):
+            def on_populate_cache_start(self, operation: int, package_name: str) -> int:
+                return operation
+
+            def on_download_start(self, cache_entry: int) -> int:
+                return cache_entry
+
+            def on_download_progress(self, download: int, done: int, total: int | None) -> None:
+                fetched[download] = done
+                progress.update(sum(fetched.values()) - progress.n)
+
+        await rattler.install(records, prefix, downloads / "packages", reporter=Reporter())

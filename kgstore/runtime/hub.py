@@ -1,0 +1,93 @@
+"""Finding a model's files, and a hash of them, without loading it."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from kgstore.errors import SetupError, brief
+from kgstore.keys import content_key, file_digest
+from kgstore.progress import log
+from kgstore.runtime import folders
+
+_SMALL_FILES = ("*.json", "*.txt", "*.model")
+_WEIGHTS = ("*.safetensors", "*_model*.bin")  # in order of preference
+
+
+@dataclass(frozen=True)
+class ModelFiles:
+    folder: Path
+    digest: str
+    revision: str | None
+    """The commit, for a model from the hub."""
+
+
+def fetch(name: str, revision: str | None = None) -> ModelFiles:
+    """A folder, or a hub model. That is downloaded once, and then needs no network."""
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        return ModelFiles(folder.resolve(), _folder_digest(folder.resolve()), None)
+    record = folders.cache() / "models" / f"{content_key(name, revision)}.txt"
+    if not (snapshot := _recorded(record)):
+        with folders.exclusive(record):
+            snapshot = _download(name, revision, record.parent)
+            folders.write_private(record, snapshot.relative_to(record.parent).as_posix())
+    return ModelFiles(snapshot, snapshot.name, snapshot.name)
+
+
+def is_downloaded(name: str, revision: str | None) -> bool:
+    return bool(_recorded(folders.cache() / "models" / f"{content_key(name, revision)}.txt"))
+
+
+def _recorded(record: Path) -> Path | None:
+    if not record.exists():
+        return None
+    snapshot = record.parent / record.read_text(encoding="utf-8")
+    return snapshot if snapshot.is_dir() else None
+
+
+def _download(name: str, revision: str | None, cache: Path) -> Path:
+    from huggingface_hub import snapshot_download
+
+    log.info("Downloading %s", name)
+    for weights in _WEIGHTS:
+        try:
+            snapshot = snapshot_download(
+                name,
+                revision=revision,
+                cache_dir=cache,
+                allow_patterns=[*_SMALL_FILES, weights],
+                ignore_patterns=["*/*"],
+            )
+        except Exception as error:  # the hub's client passes on its HTTP library's errors
+            raise SetupError(
+                f"{name} is not a folder, and could not be downloaded: {brief(error)}\n"
+                "Check the name, the network and the disk, and try again."
+            ) from error
+        if any(Path(snapshot).glob(weights)):
+            return Path(snapshot)
+    raise SetupError(f"No PyTorch weights came for {name}. Check the name and the network.")
+
+
+def _folder_digest(folder: Path) -> str:
+    """Hashing gigabytes takes seconds, so the hash is kept until a file's size or time changes."""
+    files = sorted({path for kind in (*_SMALL_FILES, *_WEIGHTS) for path in folder.glob(kind)})
+    if not any(folder.glob("*config.json")):
+        raise SetupError(f"{folder} holds no model: it has no config.json or adapter_config.json.")
+    stamps = [(str(path), path.stat().st_size, path.stat().st_ctime_ns) for path in files]
+    record = folders.cache() / "digests" / content_key(stamps)
+    if not record.exists():
+        record.parent.mkdir(exist_ok=True)
+        folders.write_private(record, content_key([(p.name, file_digest(p)) for p in files]))
+    return record.read_text(encoding="utf-8")
+
+
+def adapter_base(folder: Path) -> tuple[str, str | None] | None:
+    """The name and revision of the model that the adapter in `folder` adapts, if it holds one."""
+    path = folder / "adapter_config.json"
+    if not path.exists():
+        return None
+    try:
+        config = json.loads(path.read_text(encoding="utf-8"))
+        return str(config["base_model_name_or_path"]), config.get("revision")
+    except (ValueError, KeyError) as error:
+        raise SetupError(f"{path} does not name a base model: {brief(error)}") from error

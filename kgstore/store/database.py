@@ -1,0 +1,190 @@
+"""The connection to Neo4j, its transactions, and its errors in kgstore's words."""
+
+import os
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, LiteralString, TypeVar, cast
+
+import neo4j
+from neo4j.exceptions import AuthError, DriverError, Neo4jError
+
+from kgstore.errors import InputError, StoreError, brief
+from kgstore.runtime.server import USERNAME, Server
+from kgstore.store.queries import cypher, statements
+
+FORMAT = 1
+_OLDEST_SERVER = (5, 26)
+_RETRY_SECONDS = 2.0  # enough for a deadlock; a stopped server must not cost the default 30
+
+Row = dict[str, Any]
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Login:
+    uri: str
+    username: str
+    password: str = field(repr=False)
+    database: str | None
+    server: Server | None = None
+    """Set when kgstore runs this Neo4j itself."""
+
+    @classmethod
+    def from_environment(cls) -> "Login":
+        """The Neo4j that NEO4J_URI names; or else the managed one, started if need be."""
+        if uri := os.environ.get("NEO4J_URI"):
+            username = os.environ.get("NEO4J_USERNAME") or USERNAME
+            password = os.environ.get("NEO4J_PASSWORD", "")
+            return cls(uri, username, password, os.environ.get("NEO4J_DATABASE") or None)
+        return cls.managed(Server())
+
+    @classmethod
+    def managed(cls, server: Server) -> "Login":
+        return cls(server.start().bolt_url, USERNAME, server.password(), "neo4j", server)
+
+
+class Transaction:
+    def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
+        self._transaction = transaction
+
+    def run(self, name: str, /, **parameters: Any) -> list[Row]:
+        """Run cypher/NAME.cypher."""
+        result = self._transaction.run(cast(LiteralString, cypher(name)), parameters)
+        keys = result.keys()
+        return [dict(zip(keys, record, strict=True)) for record in result]
+
+
+class Database:
+    def __init__(self, login: Login) -> None:
+        self.login = login
+        with self._errors():
+            self._driver = neo4j.GraphDatabase.driver(
+                login.uri,
+                auth=(login.username, login.password) if login.password else None,
+                connection_timeout=10,
+                max_transaction_retry_time=_RETRY_SECONDS,
+                initial_retry_delay=0.2,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+        try:
+            self._check_versions()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def read(self, name: str, /, **parameters: Any) -> list[Row]:
+        with self._session() as session:
+            return session.execute_read(lambda tx: Transaction(tx).run(name, **parameters))
+
+    def write(self, name: str, /, **parameters: Any) -> list[Row]:
+        return self.transact(lambda transaction: transaction.run(name, **parameters))
+
+    def transact(self, work: Callable[[Transaction], T]) -> T:
+        """Run `work` in one write transaction. It may be run again, so it must be idempotent."""
+
+        def locked(managed: neo4j.ManagedTransaction) -> T:
+            transaction = Transaction(managed)
+            transaction.run("write/lock")
+            return work(transaction)
+
+        with self._session() as session:
+            return session.execute_write(locked)
+
+    def change_schema(self, name: str, **identifiers: str) -> None:
+        """Run a file of schema statements. Those take no parameters for names, so `{{name}}` is
+        filled in, with nothing but letters, digits and underscores."""
+        if not all(re.fullmatch(r"\w+", value, re.ASCII) for value in identifiers.values()):
+            raise ValueError(f"unsafe identifiers: {identifiers}")
+
+        def change(transaction: neo4j.ManagedTransaction) -> None:
+            for statement in statements(name):
+                text = re.sub(r"{{(\w+)}}", lambda match: identifiers[match[1]], statement)
+                transaction.run(cast(LiteralString, text)).consume()
+
+        with self._session() as session:
+            session.execute_write(change)
+        while self.read("schema/await"):
+            time.sleep(0.05)
+
+    def query(self, text: str, parameters: Row, seconds: float) -> Iterator[neo4j.Record]:
+        """Stream the rows of a user's query, which the server keeps from writing."""
+        with self._session(neo4j.READ_ACCESS) as session:
+            try:
+                with session.begin_transaction(timeout=seconds) as transaction:
+                    yield from transaction.run(cast(LiteralString, text), parameters)
+            except Neo4jError as error:
+                if fault := _query_fault(error, seconds):
+                    raise InputError(fault) from error
+                raise
+
+    def _check_versions(self) -> None:
+        stored = self.read("schema/format")
+        if stored and stored[0]["format"] > FORMAT:
+            raise StoreError(
+                f"This store has format {stored[0]['format']}, and this kgstore reads formats up "
+                f"to {FORMAT}. Upgrade kgstore; nothing was changed."
+            )
+        if not self.login.server:
+            version = self.read("schema/server")[0]["version"]
+            if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST_SERVER:
+                raise StoreError(f"{self.login.uri} runs Neo4j {version}. Use 5.26 or later.")
+        if not stored:
+            self.change_schema("schema/create")
+            self.write("schema/stamp", format=FORMAT)
+
+    @contextmanager
+    def _session(self, mode: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
+        with (
+            self._errors(),
+            self._driver.session(
+                database=self.login.database,
+                default_access_mode=mode,
+                bookmark_manager=self._driver.execute_query_bookmark_manager,
+            ) as session,
+        ):
+            yield session
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        uri, server = re.sub(r"//.*@", "//", self.login.uri), self.login.server
+        try:
+            yield
+        except AuthError as error:
+            fix = (
+                f"Put its password in {server.password_file}; or delete that file, and run "
+                "`kgstore db stop`, to get a new one."
+                if server
+                else "Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            )
+            raise StoreError(f"Neo4j at {uri} refused the user name or password. {fix}") from error
+        except Neo4jError as error:
+            fix = (
+                f"See {server.folder / 'logs'}" if server else "Check NEO4J_DATABASE and the server"
+            )
+            raise StoreError(
+                f"Neo4j at {uri} reports: {(error.message or '').partition(chr(10))[0][:300]}\n"
+                f"{fix}, check the disk's free space, and run the command again."
+            ) from error
+        except DriverError as error:
+            fix = "Run the command again: that restarts it" if server else "Check NEO4J_URI"
+            raise StoreError(
+                f"Cannot reach Neo4j at {uri}: {brief(error)}\n{fix}. What was stored is kept."
+            ) from error
+
+
+def _query_fault(error: Neo4jError, seconds: float) -> str | None:
+    code = error.code or ""
+    if "TransactionTimedOut" in code:
+        return f"The query passed its time limit of {seconds:g} s. Narrow it, or raise --timeout."
+    if code.endswith(("AccessMode", "Forbidden")):
+        return f"Queries are read-only, and read no files or URLs. Neo4j: {error.message}"
+    if ".Statement." in code or ".Procedure." in code or "Memory" in code:
+        return f"The query failed: {error.message}"
+    return None
