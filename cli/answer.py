@@ -4,9 +4,11 @@ from typing import Any
 
 import click
 
-from kgstore import BuildOptions, KGStore, Path, Reasoning, Result
-from kgstore.cli import options, source
-from kgstore.cli.output import show, show_json
+from kgstore import BuildOptions, KGStore, Reasoning
+
+from . import options, source
+from .output import show, show_json
+from .results import describe, show_ranking
 
 
 @click.command()
@@ -31,24 +33,5 @@ def answer(as_json: bool, **given: Any) -> None:
                 show_ranking(result)
                 show(f"  Strongest paths to {result.answer}:")
                 for path in result.paths:
-                    show(f"  {path.score:8.3f}  {describe(path)}")
+                    show(f"  {path.score:8.3f}  {describe(path.steps)}")
                 show()
-
-
-def show_ranking(result: Result) -> None:
-    show(f"[{result.id}] {result.context} {result.question}".replace("]  ", "] ", 1))
-    for choice in sorted(result.choices, key=lambda c: (c.label != result.answer, -c.score)):
-        marks = ["tied"] * (choice.label in result.tied) + ["gold"] * (choice.label == result.gold)
-        pointer = ">" if choice.label == result.answer else " "
-        note = f"  ({', '.join(marks)})" if marks else ""
-        show(f"{pointer} {choice.score:8.3f}  {choice.label}. {choice.text}{note}")
-
-
-def describe(path: Path, indent: int = 12) -> str:
-    steps = [
-        f"{step.text} ({step.source}:{step.line})"
-        if step.source
-        else f"{step.text} ({step.relation})"
-        for step in path.steps
-    ]
-    return f"\n{' ' * indent}-> ".join(steps) or "Directly from the question's own text."

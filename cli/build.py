@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from kgstore import BuildOptions, KGStore
-from kgstore.cli import options, source
-from kgstore.cli.output import show, show_json
+
+from . import options, source
+from .output import show, show_json
 
 
 @click.command()

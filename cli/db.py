@@ -1,14 +1,20 @@
 """`kgstore db`: the Neo4j that kgstore runs itself."""
 
 import os
+from contextlib import closing
+from pathlib import Path
 
 import click
 
 from kgstore import InputError
-from kgstore.cli import options
-from kgstore.cli.output import show, show_json
+from kgstore.runtime import backup as dumps
 from kgstore.runtime.server import USERNAME, Server
 from kgstore.store.database import Database, Login
+
+from . import options
+from .output import show, show_json
+
+_force = click.option("--force", is_flag=True, help="Overwrite what is there.")
 
 
 @click.group()
@@ -71,14 +77,50 @@ def status(as_json: bool) -> None:
     )
 
 
+@db.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@_force
+def backup(file: Path, force: bool) -> None:
+    """Write the whole store to a file. Neo4j is stopped for it.
+
+    \b
+    kgstore db backup store.dump
+    """
+    if file.exists() and not force:
+        raise InputError(f"{file} exists. Choose another name, or add --force to overwrite it.")
+    dumps.backup(managed_server(), file)
+    show(f"Wrote {file}.")
+
+
+@db.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@_force
+def restore(file: Path, force: bool) -> None:
+    """Replace the store with a backup. A store that holds data needs --force.
+
+    \b
+    kgstore db restore store.dump
+    """
+    server = managed_server()
+    if not force and (server.folder / "data").exists():
+        with closing(Database(Login.managed(server))) as database:
+            if database.read("read/occupied")[0]["occupied"]:
+                raise InputError(
+                    f"The store in {server.home} holds data, which a restore would replace. "
+                    "Add --force, or restore into another KGSTORE_HOME."
+                )
+    dumps.restore(server, file)
+    Database(Login.managed(server)).close()
+    show(f"Restored {file}.")
+
+
 def _show_status(server: Server) -> None:
     running = server.status()
     if running is None:
         show("Neo4j is not running. Any command starts it, and so does `kgstore db start`.")
     else:
-        show(
-            f"Neo4j is {'running' if running.ready else 'starting or stopping'} (process {running.pid})."
-        )
+        state = "running" if running.ready else "starting or stopping"
+        show(f"Neo4j is {state} (process {running.pid}).")
         show(f"Bolt     {running.bolt_url}")
         show(f"Browser  {running.browser_url}")
         show(f"Log in   as {USERNAME}, with the password in {server.password_file}")

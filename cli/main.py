@@ -7,10 +7,30 @@ import sys
 
 import click
 
-from kgstore.cli import answer, build, db, evaluate, query, train
-from kgstore.cli.output import MessageHandler, message
 from kgstore.errors import KgstoreError
 from kgstore.progress import log
+
+from . import (
+    answer,
+    browse,
+    build,
+    corpus,
+    db,
+    delete,
+    doctor,
+    embed,
+    evaluate,
+    explain,
+    export,
+    extract,
+    importing,
+    infer,
+    listing,
+    query,
+    stats,
+    train,
+)
+from .output import MessageHandler, message
 
 DISK_ERROR, INTERRUPTED, CLOSED_PIPE = 5, 130, 141
 
@@ -51,5 +71,24 @@ def main(quiet: bool) -> None:
         logging.getLogger(library).setLevel(logging.CRITICAL)
 
 
-for command in (answer.answer, build.build, db.db, evaluate.evaluate, query.query, train.train):
+for command in (
+    answer.answer,
+    browse.browse,
+    build.build,
+    corpus.corpus,
+    db.db,
+    delete.delete,
+    doctor.doctor,
+    embed.embed,
+    evaluate.evaluate,
+    explain.explain,
+    export.export,
+    extract.extract,
+    importing.import_graphs,
+    infer.infer,
+    listing.list_graphs,
+    query.query,
+    stats.stats,
+    train.train,
+):
     main.add_command(command)

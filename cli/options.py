@@ -47,13 +47,24 @@ commonsense = together(
     click.option("--hops", type=int, help=f"Levels of inferences.  [default: {BuildOptions.hops}]"),
     click.option("--decoding", metavar="NAME", help="greedy (the default), beam-N or top-K."),
     click.option("--seed", type=int, help="For top-K sampling.  [default: 0]"),
-    click.option("--precision", type=one_of(options.PRECISIONS), help="Of the knowledge model."),
+    click.option("--precision", type=one_of(options.PRECISIONS), help="Of the models."),
     device,
+)
+
+corpus = click.option("--corpus", metavar="NAME", help="Which corpus.  [default: default]")
+extractor = click.option(
+    "--extractor", type=one_of(options.EXTRACTORS), help=f"[default: {BuildOptions.extractor}]"
+)
+weights = click.option(
+    "--weights", metavar="FOLDER", help="KG² weights, in place of those shipped."
 )
 
 building = together(
     click.option("--kind", type=one_of(options.KINDS), help="Treat every question as this kind."),
     commonsense,
+    corpus,
+    extractor,
+    weights,
 )
 
 reasoning = together(
@@ -65,7 +76,7 @@ reasoning = together(
     click.option("--gamma-g", type=float, help="Weight of a path's own score.  [default: 1]"),
     click.option("--gamma-a", type=float, help="Weight of the choice's score.  [default: 1]"),
     click.option(
-        "--beta", metavar="B0,B1", callback=_numbers, help="Weight of each level.  [default: 1]"
+        "--beta", metavar="B0,B1", callback=_numbers, help="Level weights.  [default: 1,0.5]"
     ),
     click.option("--pmi", type=float, help=f"Weight of the prior.  [default: {Reasoning.pmi}]"),
 )

@@ -1,20 +1,15 @@
 """Printing. Users' text stays text: nothing in it can drive a terminal or a spreadsheet."""
 
+import csv
 import json
 import logging
-import re
 import sys
 from collections.abc import Iterable
 from typing import Any, TextIO
 
 from tqdm import tqdm
 
-# Control characters but the newline, and those that reverse the direction of text.
-_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def visible(text: str) -> str:
-    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+from kgstore.safe_text import csv_cell, visible
 
 
 def show(text: str = "") -> None:
@@ -34,6 +29,22 @@ def show_table(rows: Iterable[dict[str, Any]], empty: str = "No rows.") -> None:
         show(tabulate(cells, headers="keys", disable_numparse=True))
     else:
         message(empty)
+
+
+def show_rows(rows: Iterable[dict[str, Any]], as_json: bool, empty: str = "No rows.") -> None:
+    if as_json:
+        for row in rows:
+            show_json(row)
+    else:
+        show_table(rows, empty)
+
+
+def show_csv(rows: Iterable[dict[str, Any]]) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    for number, row in enumerate(rows):
+        if number == 0:
+            writer.writerow(map(csv_cell, row))
+        writer.writerow(map(csv_cell, row.values()))
 
 
 def message(text: str) -> None:

@@ -1,27 +1,77 @@
 """`kgstore query`."""
 
+import json
+from typing import Any
+
 import click
 
-from kgstore import KGStore
+from kgstore import BuildOptions, KGStore, Reasoning
+from kgstore.analysis.browser import with_parameters
+from kgstore.analysis.named_queries import find_named, named_queries
 from kgstore.api import QUERY_SECONDS
-from kgstore.cli import options
-from kgstore.cli.output import show_json, show_table
+
+from . import options
+from .output import show, show_csv, show_rows
 
 
 @click.command()
-@click.argument("cypher")
+@click.argument("text", metavar="CYPHER_OR_NAME", required=False)
+@click.option("--param", "pairs", multiple=True, metavar="NAME=VALUE", help="A query parameter.")
+@click.option("--list", "listing", is_flag=True, help="List the named queries.")
+@click.option("--cypher", is_flag=True, help="Print the query for Browser, and do not run it.")
 @click.option("--timeout", default=QUERY_SECONDS, show_default=True, help="In seconds.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
 @options.as_json
-def query(cypher: str, timeout: float, as_json: bool) -> None:
-    """Run a read-only Cypher query.
+@options.reasoning
+@options.weights
+def query(
+    text: str | None, pairs: tuple[str, ...], as_json: bool, as_csv: bool, **given: Any
+) -> None:
+    """Run a read-only query: your own Cypher, or one of kgstore's by name.
 
     \b
     kgstore query 'MATCH (i:Inference) RETURN i.text LIMIT 5'
+    kgstore query common-inferences --param relation=xWant
     """
-    with KGStore() as store:
-        rows = store.query(cypher, timeout=timeout)
-        if as_json:
-            for row in rows:
-                show_json(row)
+    if given["listing"] == (text is not None) or (as_json and as_csv):
+        raise click.UsageError("Give a query or --list, and at most one of --json and --csv.")
+    if text is None:
+        show_rows(_listing(), as_json)
+        return
+    named, reasoning = find_named(text), options.gather(Reasoning, given)
+    parameters = dict(_parameter(pair, typed=named is None) for pair in pairs)
+    values = named.parameters(parameters, reasoning, given["weights"]) if named else parameters
+    if given["cypher"]:
+        show(with_parameters(named.text if named else text, values))
+        return
+    with KGStore(options.gather(BuildOptions, given)) as store:
+        rows = store.query(text, parameters, reasoning=reasoning, timeout=given["timeout"])
+        if as_csv:
+            show_csv(rows)
         else:
-            show_table(rows)
+            show_rows(rows, as_json)
+
+
+def _listing() -> list[dict[str, str]]:
+    return [
+        {
+            "name": named.name,
+            "parameters": " ".join(
+                f"[{name}={default}]" if default else name
+                for name, (_, default) in named.declared.items()
+            ),
+            "description": named.description,
+        }
+        for named in named_queries().values()
+    ]
+
+
+def _parameter(pair: str, *, typed: bool) -> tuple[str, Any]:
+    """A named query knows its parameters' types. For other queries, JSON is read as JSON."""
+    name, equals, value = pair.partition("=")
+    if not equals or not name.isidentifier():
+        raise click.BadParameter(f"{pair!r} is not NAME=VALUE.", param_hint="--param")
+    try:
+        return name, json.loads(value) if typed else value
+    except (ValueError, RecursionError):
+        return name, value

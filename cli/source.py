@@ -1,5 +1,6 @@
 """Where a command's questions come from: a file, stdin, or its options."""
 
+import os
 import shutil
 import sys
 import tempfile
@@ -10,9 +11,11 @@ from typing import Any
 
 import click
 
-from kgstore import InputError, Question, QuestionFile
-from kgstore.cli import options
-from kgstore.cli.output import message
+from kgstore import InputError, Question, QuestionFile, limits
+from kgstore.files import TextFile
+
+from . import options
+from .output import message
 
 arguments = options.together(
     click.argument("file", required=False, type=click.Path(dir_okay=False, allow_dash=True)),
@@ -21,6 +24,14 @@ arguments = options.together(
     click.option(
         "--label-base", type=click.IntRange(0, 1), help="What numeric answers count from."
     ),
+)
+
+text_argument = options.together(
+    click.argument("text", required=False),
+    click.option(
+        "--file", type=click.Path(dir_okay=False, allow_dash=True), help="Read this file."
+    ),
+    options.encoding,
 )
 
 inline = options.together(
@@ -33,8 +44,9 @@ inline = options.together(
 class Faults:
     """Reports each bad record as it is met, and fails the command once the rest are done."""
 
-    def __init__(self) -> None:
+    def __init__(self, unit: str = "record") -> None:
         self.count = 0
+        self._unit = unit
 
     def __call__(self, error: InputError) -> None:
         self.count += 1
@@ -42,7 +54,7 @@ class Faults:
 
     def finish(self) -> None:
         if self.count:
-            raise InputError(f"{self.count} record(s) were left out, as reported above.")
+            raise InputError(f"{self.count} {self._unit}(s) were left out, as reported above.")
 
 
 @contextmanager
@@ -85,3 +97,21 @@ def questions(given: dict[str, Any]) -> Iterator[tuple[Iterable[Question], Fault
                 raise InputError(f"{name} holds no question that can be used.")
             yield source, faults
     faults.finish()
+
+
+@contextmanager
+def text_lines(text: str | None, file: str | None, encoding: str) -> Iterator[Iterable[str]]:
+    """The lines of a TEXT argument, of the file that it or --file names, or of stdin."""
+    if (text and file) or (text is None and file is None and sys.stdin.isatty()):
+        raise click.UsageError("Give either a TEXT or --file.")
+    if text is not None and text != "-" and not os.path.isfile(text):  # noqa: PTH113 (any length)
+        limits.check_text("text", text, limits.LINE_CHARACTERS)
+        if not text.strip():
+            raise click.UsageError("The TEXT is empty.")
+        yield text.splitlines()
+        return
+    name = file or text or "-"
+    with rereadable(name) as path:
+        source = TextFile(path, encoding, "<stdin>" if name == "-" else name)
+        source.check()
+        yield source.lines()

@@ -1,13 +1,18 @@
 """`kgstore train`: makes the weights that kgstore ships."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import click
 
-from kgstore.cli import options
-from kgstore.cli.output import show
+from kgstore import BuildOptions, QuestionFile
 from kgstore.commonsense.source import DEFAULT_BASE, DEFAULT_REVISION
+from kgstore.options import SCIENCE
+from kgstore.store.database import Database, Login
+
+from . import options
+from .output import show
 
 _POSITIVE = click.FloatRange(min=0, min_open=True)
 _out = click.option(
@@ -45,3 +50,34 @@ def comet(data: Path, out: Path, revision: str | None, device: str | None, **giv
     record = training.train(data, out, recipe, device or "auto")
     show(f"Trained on {record['tuples']:,} tuples in {record['steps_done']:,} steps.")
     show(f"Use it with --model {out}")
+
+
+@train.command()
+@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False))
+@_out
+@click.option(
+    "--epochs", type=click.IntRange(min=1), help="Passes over the questions.  [default: 4]"
+)
+@click.option("--rounds", type=click.IntRange(0, 8), help="T, of message passing.  [default: 2]")
+@_seed
+@options.corpus
+@options.extractor
+@options.device
+def kg2(
+    files: tuple[str, ...], out: Path, epochs: int | None, rounds: int | None, **given: Any
+) -> None:
+    """Train KG² on the stored graphs of questions, building those that are missing.
+
+    \b
+    kgstore train kg2 ARC-Challenge-Train.jsonl ARC-Easy-Train.jsonl --out my-kg2
+    """
+    from kgstore.science.kg2 import job
+    from kgstore.science.kg2.network import Shape
+    from kgstore.science.kg2.training import Recipe
+
+    shape = Shape() if rounds is None else Shape(rounds=rounds)
+    recipe = Recipe(epochs=epochs or Recipe.epochs, seed=given["seed"], shape=shape)
+    building = options.gather(BuildOptions, {**given, "kind": SCIENCE})
+    with closing(Database(Login.from_environment())) as database:
+        count = job.train(database, {f: QuestionFile(f) for f in files}, out, building, recipe)
+    show(f"Trained on {count:,} questions. Use it with --weights {out}")

@@ -1,17 +1,31 @@
 """The public entry point."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Self
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self, TextIO
 
+from kgstore import limits
+from kgstore.analysis.explanation import Explanation, explain
+from kgstore.analysis.exporting import export
+from kgstore.analysis.importing import ImportReport, import_file
+from kgstore.analysis.named_queries import find_named
 from kgstore.errors import InputError
 from kgstore.evaluation.accuracy import Evaluation
 from kgstore.evaluation.run import evaluate
+from kgstore.files import TextFile
 from kgstore.options import BuildOptions, Reasoning
 from kgstore.pipeline import Pipeline
 from kgstore.questions.question import Question
 from kgstore.questions.reader import OnError
-from kgstore.results import BuildReport, Result
+from kgstore.results import BuildReport, Result, Situation
+from kgstore.science import corpus
+from kgstore.science.corpus import CorpusChange
+from kgstore.store import catalog
+from kgstore.store.catalog import Entry
+from kgstore.store.corpus import extracted_sentences, list_corpora
 from kgstore.store.database import Database, Login
+from kgstore.store.subgraphs import read_subgraphs
 from kgstore.store.values import plain
 
 QUERY_SECONDS = 60.0
@@ -38,6 +52,7 @@ class KGStore:
 
     def close(self) -> None:
         """Close the connection. The managed Neo4j keeps running."""
+        self._pipeline.science.close()
         self._database.close()
 
     def build(
@@ -74,15 +89,116 @@ class KGStore:
         """Answer questions that have gold labels, and measure the accuracy."""
         return evaluate(self._pipeline, questions, reasoning or Reasoning(), on_error)
 
+    def add_to_corpus(
+        self,
+        paths: Iterable[str | PathLike[str]],
+        *,
+        encoding: str = "utf-8",
+        on_error: OnError | None = None,
+    ) -> CorpusChange:
+        """Add text and Markdown files, or folders of them, to the corpus that the options name."""
+        return corpus.add(self._database, self._options.corpus, _paths(paths), encoding, on_error)
+
+    def remove_from_corpus(self, paths: Iterable[str | PathLike[str]] | None) -> CorpusChange:
+        """Take these files or folders out of the corpus; with None, remove the whole corpus."""
+        chosen = None if paths is None else _paths(paths)
+        return corpus.remove(self._database, self._options.corpus, chosen)
+
+    def corpora(self) -> list[dict[str, Any]]:
+        """Each corpus: its name, backend, files, sentences, extracted and complete."""
+        return [
+            {
+                "name": found.name,
+                "backend": found.backend,
+                "files": len(found.documents),
+                "sentences": found.sentences,
+                "extracted": extracted_sentences(self._database, found),
+                "complete": found.complete,
+            }
+            for found in list_corpora(self._database)
+        ]
+
+    def corpus_files(self) -> list[dict[str, Any]]:
+        """Each file of the corpus: its path, sentences and complete."""
+        documents = corpus.require_corpus(self._database, self._options.corpus).documents
+        return [
+            {"path": d.path, "sentences": d.sentences, "complete": bool(d.digest)}
+            for d in documents
+        ]
+
+    def extract_corpus(self) -> int:
+        """Store the tuples of every sentence that has none yet. Returns how many it read."""
+        return self._pipeline.science.extract_corpus()
+
+    def embed(self, *, replace: bool = False) -> int:
+        """Embed the science graphs that lack these weights' vectors. Returns how many."""
+        return self._pipeline.science.embed_stored(only=replace)
+
+    def infer(
+        self, situations: Iterable[str], *, on_error: OnError | None = None
+    ) -> Iterator[Situation]:
+        """Yield the inferences about each situation, storing those that are new."""
+        texts = [situations] if isinstance(situations, str) else situations
+        return self._pipeline.commonsense.infer(texts, on_error)
+
+    def explain(self, id: str, reasoning: Reasoning | None = None) -> Explanation:
+        """Why a stored question got its answer. `id` may also be a graph's key."""
+        return explain(self._database, self._pipeline, id, reasoning or Reasoning())
+
+    def page(self, explanation: Explanation) -> str:
+        """An explanation as a self-contained HTML page, with the graph drawn."""
+        from kgstore.analysis.page import render
+
+        (subgraph,) = read_subgraphs(self._database, [explanation.graph], vectors=False)
+        return render(explanation, subgraph)
+
+    def graphs(self, ids: Sequence[str] | None = None) -> list[Entry]:
+        """The stored graphs, newest first: all, or those of these question ids or graph keys."""
+        return catalog.entries(self._database, ids)
+
+    def stats(self) -> dict[str, dict[str, int]]:
+        """How many `nodes` and `relationships` kgstore has stored, by label and type."""
+        return catalog.counts(self._database)
+
+    def delete(self, ids: Sequence[str]) -> int:
+        """Delete these questions or graphs, keeping what others share. Returns the count."""
+        doomed = catalog.entries(self._database, ids or [])
+        catalog.delete(self._database, doomed)
+        return len(doomed)
+
+    def export(
+        self, out: TextIO, ids: Sequence[str] | None = None, *, format: str = "jsonl"
+    ) -> int:
+        """Write graphs as `jsonl`, `graphml` or `csv`. Returns how many."""
+        return export(self._database, out, ids, format)
+
+    def import_file(
+        self, path: str | PathLike[str], *, encoding: str = "utf-8", on_error: OnError | None = None
+    ) -> ImportReport:
+        """Store the graphs of an exported JSON Lines file."""
+        return import_file(self._database, TextFile(Path(path), encoding), on_error)
+
     def query(
         self,
         cypher: str,
         parameters: Mapping[str, Any] | None = None,
         *,
+        reasoning: Reasoning | None = None,
         timeout: float = QUERY_SECONDS,
     ) -> Iterator[dict[str, Any]]:
-        """Yield the rows of a read-only query."""
+        """Yield the rows of a read-only query: Cypher, or the name of one of kgstore's."""
+        limits.check_text("query", cypher, limits.LINE_CHARACTERS)
         if not cypher.strip() or not 0 < timeout < 1e9:
             raise InputError("Give a query, and a time limit above 0 seconds.")
-        for record in self._database.query(cypher, dict(parameters or {}), timeout):
+        values = dict(parameters or {})
+        if named := find_named(cypher):
+            cypher = named.text
+            values = named.parameters(values, reasoning or Reasoning(), self._options.weights)
+            if "corpus" in named.declared:
+                corpus.note_coverage(self._database, values["corpus"])
+        for record in self._database.query(cypher, values, timeout):
             yield {key: plain(value) for key, value in record.items()}
+
+
+def _paths(paths: Iterable[str | PathLike[str]]) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | PathLike) else [Path(path) for path in paths]

@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -24,6 +25,15 @@ class TextFile:
 
     def __str__(self) -> str:
         return self.shown_as or str(self.path)
+
+    def check(self) -> str:
+        """Refuse a file that `lines` could not give whole. Returns a hash of its text."""
+        digest = hashlib.sha256()
+        for number, line in enumerate(self.lines(), 1):
+            if fault := too_long(line):
+                raise InputError(f"{self}:{number}: {fault}. Break it up.")
+            digest.update(line.encode())
+        return digest.hexdigest()
 
     def lines(self, limit: int = limits.LINE_CHARACTERS) -> Iterator[str]:
         """Its lines. One past the limit is cut to limit + 1 characters, so memory stays bounded."""
@@ -86,7 +96,7 @@ def workbook_table(file: TextFile, is_header: IsHeader) -> Table | None:
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
             sheets = {}
             for sheet in book.worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # some writers misstate them
+                sheet.reset_dimensions()  # some writers misstate them
                 values = enumerate(sheet.iter_rows(values_only=True), 1)
                 sheets[sheet.title] = [Row(n, [cell_text(c) for c in row]) for n, row in values]
     except Exception as error:  # openpyxl passes on zip and XML errors

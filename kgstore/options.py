@@ -88,9 +88,9 @@ class Reasoning:
     """The weight of a path's own score."""
     gamma_a: float = 1.0
     """The weight of the choice's score at the end of a path."""
-    beta: tuple[float, ...] = (1.0,)
+    beta: tuple[float, ...] = (1.0, 0.5)
     """The weight of each level, from 0. The last stands for all deeper levels."""
-    pmi: float = 0.25
+    pmi: float = 0.5
     """How much of a choice's prior is subtracted: 0 is none, 1 the full PMI."""
 
     def __post_init__(self) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import cached_property
 from operator import length_hint
 from typing import Protocol
 
@@ -13,6 +14,7 @@ from kgstore.progress import bar, log
 from kgstore.questions.question import Question
 from kgstore.questions.reader import OnError, report
 from kgstore.results import Result
+from kgstore.science.solver import ScienceSolver
 from kgstore.settings import Settings
 from kgstore.store.database import Database, Row
 from kgstore.store.reasoning import choice_rows, to_result
@@ -40,20 +42,22 @@ class Solver(Protocol):
 
 
 class Pipeline:
-    def __init__(self, database: Database, options: BuildOptions) -> None:
+    def __init__(self, database: Database, options: BuildOptions, *, embed: bool = True) -> None:
         self.built = 0
+        self.science = ScienceSolver(database, options, embed=embed)
         self._database = database
         self._options = options
-        self._solvers: dict[str, Solver] = {}
         self._noted: set[str] = set()
+
+    @cached_property
+    def commonsense(self) -> CommonsenseSolver:
+        return CommonsenseSolver(self._database, self._options)
 
     def kind_of(self, question: Question) -> str:
         return self._options.kind or (COMMONSENSE if question.context else SCIENCE)
 
     def solver(self, kind: str) -> Solver:
-        if kind not in self._solvers:
-            self._solvers[kind] = CommonsenseSolver(self._database, self._options)
-        return self._solvers[kind]
+        return self.science if kind == SCIENCE else self.commonsense
 
     def stored(
         self, questions: Iterable[Question], on_error: OnError | None

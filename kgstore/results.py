@@ -13,6 +13,10 @@ class Step:
     line: int | None = None
     """For a corpus sentence, its line."""
 
+    @property
+    def origin(self) -> str:
+        return f"{self.source}:{self.line}" if self.source else self.relation
+
 
 @dataclass(frozen=True)
 class Path:
@@ -62,3 +66,19 @@ class BuildReport:
     """Questions taken, repeats included."""
     built: int
     """Graphs that had to be built."""
+
+
+@dataclass(frozen=True)
+class Inferred:
+    steps: tuple[Step, ...]
+    """From the situation to the inference, which is the last."""
+    score: float
+    """Summed along the steps."""
+
+
+@dataclass(frozen=True)
+class Situation:
+    id: str
+    """Its graph's key."""
+    text: str
+    inferences: tuple[Inferred, ...]

@@ -11,9 +11,9 @@ from kgstore.commonsense.atomic import Atomic
 from kgstore.commonsense.relations import OTHERS, RELATIONS
 
 _NAMES = sorted(
-    english.words("""Ada Alex Amir Ana Ari Ben Blake Cal Carmen Chris Dana Dev Drew Eli Emma Finn Gray Hana
-    Ivan Jamie Jo Jules Kim Lee Leo Lina Max Maya Mia Morgan Nina Noah Omar Pat Priya Reese Rosa
-    Rowan Sam Sara Shay Theo Tom Toni Val Wren Yuki Zoe""")
+    english.words("""Ada Alex Amir Ana Ari Ben Blake Cal Carmen Chris Dana Dev Drew Eli Emma Finn
+    Gray Hana Ivan Jamie Jo Jules Kim Lee Leo Lina Max Maya Mia Morgan Nina Noah Omar Pat Priya
+    Reese Rosa Rowan Sam Sara Shay Theo Tom Toni Val Wren Yuki Zoe""")
 )
 _RELATIONS_PER_EVENT = 3
 _TRUE_TAILS = 2

@@ -1,23 +1,32 @@
 """Joins the commonsense builder to the store. The model is loaded only when a graph is missing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from kgstore import limits
 from kgstore.commonsense.source import resolve
+from kgstore.errors import InputError
+from kgstore.keys import content_key
 from kgstore.options import COMMONSENSE, BuildOptions, Decoding, Reasoning
 from kgstore.questions.question import Question
+from kgstore.questions.reader import OnError, report
+from kgstore.results import Situation
 from kgstore.settings import Settings
-from kgstore.store.commonsense import write_graphs
+from kgstore.store.commonsense import read_inferences, write_graphs, write_situations
 from kgstore.store.database import Database, Row
 from kgstore.store.questions import stored_graphs
 from kgstore.store.reasoning import commonsense_parameters
+from kgstore.streams import batched
 
 if TYPE_CHECKING:
     from kgstore.commonsense.builder import Builder
 
 BUILDER_VERSION = 1
 """Raise it when the same options would build another graph."""
+SITUATION = "situation"
+"""The kind of a graph that has no question."""
 _BATCH_INFERENCES = 288
 
 
@@ -57,6 +66,29 @@ class CommonsenseSolver:
 
     def build(self, questions: Sequence[Question]) -> None:
         write_graphs(self._database, self.settings, questions, self._builder.build(questions))
+
+    def infer(self, situations: Iterable[str], on_error: OnError | None) -> Iterator[Situation]:
+        """The inferences about each situation, generating and storing those that are missing."""
+        settings = replace(self.settings, kind=SITUATION)
+        numbered = ((n, text) for n, text in enumerate(situations, 1) if text.strip())
+        for batch in batched(numbered, self.batch_size):
+            keys = [settings.graph_key(content_key(text.split())) for _, text in batch]
+            stored = {row["key"] for row in self._database.read("read/graphs", keys=keys)}
+            taken, new = [], {}
+            for (number, text), key in zip(batch, keys, strict=True):
+                try:
+                    limits.check_text("situation", text, limits.CONTEXT_CHARACTERS)
+                    if key not in stored:
+                        self._builder.check(text)
+                        new[content_key(text.split())] = " ".join(text.split())
+                    taken.append((key, " ".join(text.split())))
+                except InputError as error:
+                    report(error, f"line {number}", on_error)
+            if new:
+                graphs = self._builder.infer(list(new.values()))
+                write_situations(self._database, settings, dict(zip(new, graphs, strict=True)))
+            found = read_inferences(self._database, keys)
+            yield from (Situation(key, text, tuple(found[key])) for key, text in taken)
 
     def parameters(self, reasoning: Reasoning) -> Row:
         return commonsense_parameters(reasoning, reasoning.method_for(COMMONSENSE))

@@ -9,7 +9,7 @@ from typing import Any
 import peft
 import peft.helpers
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor
 
 from kgstore.commonsense.atomic import read_atomic
@@ -107,7 +107,7 @@ def _loss(model: LanguageModel, batch: list[Example]) -> Tensor:
     with torch.autocast(
         model.network.device.type, torch.bfloat16, enabled=model.network.dtype == torch.bfloat16
     ):
-        scores = model.runner.mean_logprobs(items).split(sizes)
+        scores = torch.split(model.runner.mean_logprobs(items), sizes)
     ranking = [
         torch.nn.functional.softplus(
             (false / _RANKING_TEMPERATURE).logsumexp(0) - true / _RANKING_TEMPERATURE
@@ -146,7 +146,7 @@ def _save(
     partial = out / "partial"
     torch.save({"record": record, "weights": weights, "optimizer": optimizer.state_dict()}, partial)
     partial.replace(out / _CHECKPOINT)
-    save_file({name: weight.half() for name, weight in weights.items()}, partial)
+    partial.write_bytes(save({name: weight.half() for name, weight in weights.items()}))
     partial.replace(out / "adapter_model.safetensors")
     lora = adapted.peft_config["default"]
     config = {

@@ -1,7 +1,8 @@
 """The fast runner, for causal models whose attention can follow a prefix tree."""
 
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import Any, cast
 
 import torch
@@ -40,7 +41,7 @@ class PackedRunner:
             )
             tails = [items[index].tail for _, index in members]
             picked = self._pick(hidden, rows, [token for tail in tails for token in tail])
-            means += [part.mean() for part in picked.split([len(tail) for tail in tails])]
+            means += [part.mean() for part in torch.split(picked, [len(tail) for tail in tails])]
             order += [index for _, index in members]
         return torch.stack(means)[torch.tensor(order).argsort()]
 
@@ -67,8 +68,12 @@ class PackedRunner:
 
     def _pick(self, hidden: Tensor, rows: list[int], tokens: list[int]) -> Tensor:
         """The log-probability of each token after the hidden state in its row."""
-        distinct, place = torch.tensor(rows, device=hidden.device).unique(return_inverse=True)
-        totals = [self._logits(part).logsumexp(-1) for part in hidden[distinct].split(_LOGIT_ROWS)]
+        distinct, place = torch.unique(
+            torch.tensor(rows, device=hidden.device), return_inverse=True
+        )
+        totals = [
+            self._logits(part).logsumexp(-1) for part in torch.split(hidden[distinct], _LOGIT_ROWS)
+        ]
         logits = (self._head.weight[tokens].float() * hidden[rows].float()).sum(-1)
         return logits - torch.cat(totals)[place]
 
@@ -79,7 +84,7 @@ def _plant(sequences: Sequence[Tokens]) -> list[tuple[list[int], int]]:
     previous: Tokens = ()
     for index in sorted(range(len(sequences)), key=sequences.__getitem__):
         tokens = sequences[index]
-        shared = len(commonprefix([previous, tokens]))
+        shared = sum(takewhile(bool, map(eq, previous, tokens)))
         # A full tree still takes a sequence whose prefix would be costly to compute again.
         if trees and trees[-1][1] < _TREE_TOKENS * max(1, shared / 2):
             trees[-1][0].append(index)

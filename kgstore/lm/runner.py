@@ -13,7 +13,7 @@ class Continuation(NamedTuple):
     tail: Tokens
 
 
-# Takes (index of a prompt, tokens generated so far); gives next-token log-probabilities, a row each.
+# From (index of a prompt, tokens generated so far) to next-token log-probabilities, a row each.
 Step = Callable[[Sequence[tuple[int, Tokens]]], Tensor]
 
 

@@ -51,8 +51,8 @@ def parse(fields: Iterable[tuple[str, object]], origin: str) -> tuple[Question, 
     if not given("question"):
         raise InputError("the `question` is missing or empty")
     stem, listed = given("question")[0], next(iter(given("choices")), None)
-    if isinstance(stem, dict):  # ARC
-        stem, listed = stem.get("stem"), stem.get("choices", listed)
+    if isinstance(nested := stem, dict):  # ARC
+        stem, listed = nested.get("stem"), nested.get("choices", listed)
     labels, choices = _from_columns(values) if listed is None else _from_list(listed)
     question = Question(
         question=stem,

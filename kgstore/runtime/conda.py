@@ -17,7 +17,7 @@ def installed(name: str) -> Path | None:
 
 def install(name: str, spec: str, *, otherwise: str, alone: bool = False) -> Path:
     """The prefix that holds the packages matching `spec`. `otherwise` is advice on failure.
-    With `alone`, the packages that it depends on are left out."""
+    With `alone`, the one package is just unpacked there."""
     prefix = folders.cache() / "conda" / name
     with folders.exclusive(prefix):
         if not installed(name):
@@ -37,15 +37,19 @@ def install(name: str, spec: str, *, otherwise: str, alone: bool = False) -> Pat
 
 async def _install(spec: str, prefix: Path, alone: bool) -> None:
     import rattler
+    from rattler.package_streaming import download_and_extract
 
     downloads = prefix.parent / "downloads"
     gateway = rattler.Gateway(cache_dir=downloads / "index")
     if alone:
         found = await gateway.query(["conda-forge"], ["noarch"], [spec], recursive=False)
-        records = [max((r for source in found for r in source), key=lambda r: r.build_number)]
-    else:
-        machine = rattler.VirtualPackage.detect()
-        records = await rattler.solve(["conda-forge"], [spec], gateway, virtual_packages=machine)
+        record = max((r for source in found for r in source), key=lambda r: r.build_number)
+        with bar(f"Downloading {spec}", record.size, "B") as progress:
+            await download_and_extract(rattler.Client(), record.url, prefix, record.sha256)
+            progress.update(record.size)
+        return
+    machine = rattler.VirtualPackage.detect()
+    records = await rattler.solve(["conda-forge"], [spec], gateway, virtual_packages=machine)
     with bar(f"Downloading {spec}", sum(record.size or 0 for record in records), "B") as progress:
         fetched: dict[int, int] = {}
 
@@ -60,4 +64,5 @@ async def _install(spec: str, prefix: Path, alone: bool) -> None:
                 fetched[download] = done
                 progress.update(sum(fetched.values()) - progress.n)
 
-        await rattler.install(records, prefix, downloads / "packages", reporter=Reporter())
+        reporter = Reporter()  # type: ignore[abstract]  # the other hooks default to doing nothing
+        await rattler.install(records, prefix, downloads / "packages", reporter=reporter)

@@ -15,6 +15,7 @@ from typing import IO
 
 import psutil
 
+from kgstore.analysis.style import browser_style
 from kgstore.errors import InputError, StoreError
 from kgstore.progress import log
 from kgstore.runtime import folders, java, maven
@@ -144,7 +145,12 @@ class Server:
         megabytes = _memory_megabytes() // 2
         template = Template(Path(__file__).with_name("neo4j.conf").read_text(encoding="utf-8"))
         (self.folder / "conf" / "neo4j.conf").write_text(
-            template.substitute(bolt_port=bolt_port, http_port=http_port, megabytes=megabytes),
+            template.substitute(
+                bolt_port=bolt_port,
+                http_port=http_port,
+                megabytes=megabytes,
+                browser_style=browser_style(),
+            ),
             encoding="utf-8",
         )
         with self.log_file.open("wb") as output:

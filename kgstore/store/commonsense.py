@@ -1,10 +1,11 @@
 """Storing commonsense graphs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from kgstore.commonsense.graph import CommonsenseGraph
 from kgstore.commonsense.relations import RELATIONS
 from kgstore.questions.question import Question
+from kgstore.results import Inferred, Step
 from kgstore.settings import Settings
 from kgstore.store.database import Database, Row, Transaction
 from kgstore.store.questions import write_questions
@@ -24,6 +25,21 @@ def write_graphs(
         transaction.run("write/commonsense", graphs=rows)
 
     database.transact(write)
+
+
+def write_situations(
+    database: Database, settings: Settings, graphs: Mapping[str, CommonsenseGraph]
+) -> None:
+    """Graphs with no question, by their situation's key."""
+    rows = [_row(settings, key, graph) for key, graph in graphs.items()]
+    database.write("write/commonsense", graphs=rows)
+
+
+def read_inferences(database: Database, keys: Sequence[str]) -> dict[str, list[Inferred]]:
+    found: dict[str, list[Inferred]] = {key: [] for key in keys}
+    for row in database.read("read/inferences", keys=list(found)):
+        found[row["key"]].append(Inferred(tuple(Step(**s) for s in row["steps"]), row["score"]))
+    return found
 
 
 def _row(settings: Settings, subject_key: str, graph: CommonsenseGraph) -> Row:

@@ -6,14 +6,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, LiteralString, TypeVar, cast
+from typing import Any, TypeVar
 
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
 from kgstore.errors import InputError, StoreError, brief
 from kgstore.runtime.server import USERNAME, Server
-from kgstore.store.queries import cypher, statements
+from kgstore.store.queries import cypher, with_identifiers
 
 FORMAT = 1
 _OLDEST_SERVER = (5, 26)
@@ -50,9 +50,12 @@ class Transaction:
     def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
         self._transaction = transaction
 
-    def run(self, name: str, /, **parameters: Any) -> list[Row]:
+    def run(
+        self, name: str, identifiers: dict[str, str] | None = None, /, **parameters: Any
+    ) -> list[Row]:
         """Run cypher/NAME.cypher."""
-        result = self._transaction.run(cast(LiteralString, cypher(name)), parameters)
+        text = with_identifiers(name, identifiers) if identifiers else cypher(name)
+        result = self._transaction.run(text, parameters)
         keys = result.keys()
         return [dict(zip(keys, record, strict=True)) for record in result]
 
@@ -81,7 +84,12 @@ class Database:
 
     def read(self, name: str, /, **parameters: Any) -> list[Row]:
         with self._session() as session:
-            return session.execute_read(lambda tx: Transaction(tx).run(name, **parameters))
+            return session.execute_read(lambda tx: Transaction(tx).run(name, None, **parameters))
+
+    def stream(self, name: str, /, **parameters: Any) -> Iterator[Row]:
+        """Like `read`, for results too large to hold."""
+        with self._session(neo4j.READ_ACCESS) as session:
+            yield from map(dict, session.run(cypher(name), parameters))
 
     def write(self, name: str, /, **parameters: Any) -> list[Row]:
         return self.transact(lambda transaction: transaction.run(name, **parameters))
@@ -98,15 +106,11 @@ class Database:
             return session.execute_write(locked)
 
     def change_schema(self, name: str, **identifiers: str) -> None:
-        """Run a file of schema statements. Those take no parameters for names, so `{{name}}` is
-        filled in, with nothing but letters, digits and underscores."""
-        if not all(re.fullmatch(r"\w+", value, re.ASCII) for value in identifiers.values()):
-            raise ValueError(f"unsafe identifiers: {identifiers}")
+        """Run a file of schema statements, and wait for its indexes."""
 
         def change(transaction: neo4j.ManagedTransaction) -> None:
-            for statement in statements(name):
-                text = re.sub(r"{{(\w+)}}", lambda match: identifiers[match[1]], statement)
-                transaction.run(cast(LiteralString, text)).consume()
+            for statement in with_identifiers(name, identifiers).strip().split(";\n"):
+                transaction.run(statement).consume()
 
         with self._session() as session:
             session.execute_write(change)
@@ -118,7 +122,7 @@ class Database:
         with self._session(neo4j.READ_ACCESS) as session:
             try:
                 with session.begin_transaction(timeout=seconds) as transaction:
-                    yield from transaction.run(cast(LiteralString, text), parameters)
+                    yield from transaction.run(text, parameters)
             except Neo4jError as error:
                 if fault := _query_fault(error, seconds):
                     raise InputError(fault) from error

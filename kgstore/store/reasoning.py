@@ -2,13 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Protocol
 
 from kgstore.options import Reasoning
-from kgstore.questions.question import Question
 from kgstore.results import Choice, Path, Result, Step
 from kgstore.store.database import Database, Row
 
 PATHS_SHOWN = 3
+
+
+class Asked(Protocol):
+    """A question, as given or as stored."""
+
+    @property
+    def id(self) -> str: ...
+    @property
+    def question(self) -> str: ...
+    @property
+    def context(self) -> str: ...
+    @property
+    def gold(self) -> str | None: ...
 
 
 def commonsense_parameters(reasoning: Reasoning, method: str) -> Row:
@@ -39,7 +52,7 @@ def level_paths(label: str, level: Row) -> list[Path]:
     ]
 
 
-def to_result(rows: list[Row], question: Question, kind: str, method: str) -> Result:
+def to_result(rows: list[Row], question: Asked, kind: str, method: str) -> Result:
     best = [row for row in rows if row["best"]]
     paths = [path for level in best[0]["levels"] for path in level_paths(best[0]["label"], level)]
     # The direct path pays for no inference and would always come first, explaining nothing.

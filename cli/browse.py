@@ -1,0 +1,45 @@
+"""`kgstore browse`."""
+
+import webbrowser
+from contextlib import closing
+
+import click
+
+from kgstore import BuildOptions
+from kgstore.analysis import browser
+from kgstore.analysis.explanation import pick_graph
+from kgstore.analysis.style import browser_style
+from kgstore.pipeline import Pipeline
+from kgstore.store.database import Database, Login
+
+from .output import message, show
+
+
+@click.command()
+@click.argument("question_id", required=False)
+@click.option("--no-open", is_flag=True, help="Only print the link.")
+@click.option("--style", is_flag=True, help="Print the style command, for another Neo4j's Browser.")
+def browse(question_id: str | None, no_open: bool, style: bool) -> None:
+    """Open Neo4j Browser, with a question's graph query filled in.
+
+    \b
+    kgstore browse soup
+    """
+    if style:
+        show(f":style {browser_style()}")
+        return
+    login, query = Login.from_environment(), None
+    with closing(Database(login)) as database:
+        if question_id is not None:
+            entry = pick_graph(database, Pipeline(database, BuildOptions()), question_id)
+            query = browser.graph_query(entry.graph)
+    if login.server is None:
+        message("NEO4J_URI is set, so open that server's own Browser, and log in as you do there.")
+        message("`kgstore browse --style` prints kgstore's colours for it.")
+        show(query or "")
+        return
+    link = browser.link(login.server.start(), query)
+    show(link)
+    message(f"Log in as {login.username}, with the password in {login.server.password_file}")
+    if not no_open and not webbrowser.open(link):
+        message("No web browser could be opened here: open the link yourself.")

@@ -1,0 +1,63 @@
+"""`kgstore explain`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kgstore import BuildOptions, Explanation, KGStore, Reasoning
+from kgstore.analysis.browser import with_parameters
+
+from . import options
+from .output import message, show, show_json
+from .results import describe, show_ranking
+
+
+@click.command()
+@click.argument("question_id")
+@click.option("--html", type=click.Path(dir_okay=False, path_type=Path), help="Write a page.")
+@click.option("--cypher", is_flag=True, help="Print the query and parameters behind the numbers.")
+@click.option("--paths", default=9, type=click.IntRange(min=1), help="Shown a level.  [default: 9]")
+@options.building
+@options.reasoning
+@options.as_json
+def explain(
+    question_id: str, html: Path | None, cypher: bool, paths: int, as_json: bool, **given: Any
+) -> None:
+    """Show why a stored question got its answer.
+
+    \b
+    kgstore explain soup --html soup.html
+    """
+    with KGStore(options.gather(BuildOptions, given)) as store:
+        explanation = store.explain(question_id, options.gather(Reasoning, given))
+        if html:
+            html.write_text(store.page(explanation), encoding="utf-8")
+            message(f"Wrote {html}.")
+    if as_json:
+        show_json(asdict(explanation))
+    elif cypher:
+        show(with_parameters(explanation.query, explanation.parameters))
+    else:
+        _show(explanation, paths)
+
+
+def _show(explanation: Explanation, most: int) -> None:
+    result = explanation.result
+    show_ranking(result)
+    show(f"\nWhat puts {result.answer} {explanation.margin:.3f} ahead of {explanation.runner_up}:")
+    for difference in explanation.differences[:most]:
+        show(f"  {difference.lead:+8.3f}  {describe(difference.steps)}")
+    if hidden := explanation.differences[most:]:
+        show(f"  {sum(d.lead for d in hidden):+8.3f}  {len(hidden)} more")
+    if result.kind == "science":
+        most = min(most, 3)  # only the best path counts
+    for choice in result.choices:
+        show(f"\n{choice.label}. {choice.text}: {choice.score:.3f} by {result.method}")
+        for level in (level for level in explanation.levels if level.choice == choice.label):
+            show(f"  Level {level.level} adds {level.share:.3f}\n     share     score")
+            for path in level.paths[:most]:
+                show(f"  {path.share:8.3f}  {path.score:8.3f}  {describe(path.steps, 22)}")
+            if rest := level.paths[most:]:
+                show(f"  {sum(path.share for path in rest):8.3f}  {'':8}  {len(rest)} more")

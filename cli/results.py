@@ -1,0 +1,21 @@
+"""Answers and paths, as people read them."""
+
+from collections.abc import Sequence
+
+from kgstore import Result, Step
+
+from .output import show
+
+
+def show_ranking(result: Result) -> None:
+    show(f"[{result.id}] {result.context} {result.question}".replace("]  ", "] ", 1))
+    for choice in sorted(result.choices, key=lambda c: (c.label != result.answer, -c.score)):
+        marks = ["tied"] * (choice.label in result.tied) + ["gold"] * (choice.label == result.gold)
+        pointer = ">" if choice.label == result.answer else " "
+        note = f"  ({', '.join(marks)})" if marks else ""
+        show(f"{pointer} {choice.score:8.3f}  {choice.label}. {choice.text}{note}")
+
+
+def describe(steps: Sequence[Step], indent: int = 12) -> str:
+    lines = [f"{step.text} ({step.origin})" for step in steps]
+    return f"\n{' ' * indent}-> ".join(lines) or "Directly from the question's own text."

@@ -1,0 +1,23 @@
+// A question's graph, as paths for Browser to draw.
+// $id: text  A question's id, or a graph's key.
+// $supports: integer = 3  For science, the sentences shown for each hypothesis.
+CALL () {
+  MATCH (:Question {id: $id})-[:HAS_GRAPH]->(graph) RETURN graph
+  UNION
+  MATCH (graph:Graph {kg_key: $id}) RETURN graph
+}
+CALL (graph) {
+  MATCH (graph)-[:ABOUT]->(context)
+  MATCH path = (context)-[*1..]->(:Inference|Answer)
+  RETURN path
+  UNION
+  MATCH (graph)-[:TESTS]->(hypothesis)
+  MATCH path = (:Answer)<-[:CLAIMS]-(hypothesis)-[:STATES]->()-->(:Term)
+  RETURN path
+  UNION
+  MATCH (graph)-[:TESTS]->(hypothesis)
+  MATCH path = (hypothesis)-[support:SUPPORTED_BY]->()-[:STATES|SUBJ|OBJ|TIME|LOC*0..2]->()
+  WHERE support.rank <= $supports
+  RETURN path
+}
+RETURN path

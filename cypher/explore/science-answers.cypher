@@ -1,0 +1,12 @@
+// Each science question's answer, its margin and its best evidence: close calls first.
+// $limit: integer = 20
+MATCH (question:Question)-[:HAS_GRAPH]->(stored:Graph {kind: 'science'})
+WHERE $model IN stored.embedded_by
+// include reason/science
+WITH question, label, text, score, levels[0].paths[0].steps[-1].text AS evidence, stored
+ORDER BY score DESC, label
+WITH question, stored, collect(label + '. ' + text)[0] AS answer, collect(score) AS scores,
+     collect(evidence)[0] AS evidence
+RETURN question.id AS id, stored.settings AS settings, answer, question.gold AS gold,
+       scores[0] - scores[1] AS margin, evidence
+ORDER BY margin, id LIMIT $limit

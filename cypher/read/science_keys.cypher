@@ -1,0 +1,3 @@
+MATCH (graph:Graph {kind: 'science'}) WHERE graph.kg_key IS NOT NULL
+RETURN graph.kg_key AS key, coalesce(graph.embedded_by, []) AS embedded_by
+ORDER BY key

@@ -1,0 +1,1 @@
+DROP INDEX kgstore_search_{{index}} IF EXISTS

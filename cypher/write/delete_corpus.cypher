@@ -1,0 +1,2 @@
+MATCH (corpus:Corpus {kg_key: $key})
+DETACH DELETE corpus

@@ -1,0 +1,2 @@
+MATCH (document:Document {kg_key: $key})
+DETACH DELETE document

@@ -1,0 +1,3 @@
+UNWIND $rows AS row
+MERGE (term:Term {kg_key: row[0]})
+ON CREATE SET term.text = row[1]

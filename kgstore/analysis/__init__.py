@@ -1,0 +1,1 @@
+"""For analysts: explanations, named queries, and taking graphs away."""

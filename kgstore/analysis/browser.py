@@ -1,0 +1,31 @@
+"""Text to paste into Neo4j Browser, and links that open it."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from kgstore.analysis.named_queries import named_queries
+from kgstore.runtime.server import USERNAME, Running
+
+
+def with_parameters(query: str, parameters: Mapping[str, Any]) -> str:
+    """A `:param` command, then the query. JSON's literals are Cypher's too."""
+    pairs = ", ".join(f"`{name}`: {json.dumps(value)}" for name, value in parameters.items())
+    return f":param {{{pairs}}};\n{query.strip()}" if parameters else query.strip()
+
+
+def graph_query(graph_key: str) -> str:
+    """The `question-graph` query for one graph, with no parameter left to set."""
+    query = named_queries()["question-graph"]
+    values = {"id": json.dumps(graph_key), "supports": str(query.declared["supports"].default)}
+    body = re.sub(r"^//.*\n", "", query.text, flags=re.MULTILINE)
+    return re.sub(r"\$(\w+)", lambda match: values[match[1]], body).strip()
+
+
+def link(running: Running, query: str | None) -> str:
+    fields = {"dbms": running.bolt_url.replace("//", f"//{USERNAME}@")}
+    if query:
+        fields |= {"cmd": "edit", "arg": query}
+    return f"{running.browser_url}?{urlencode(fields, quote_via=quote)}"

@@ -1,0 +1,102 @@
+"""Why a stored question got its answer: the reasoning query's own rows, arranged for reading."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from kgstore import limits
+from kgstore.errors import InputError
+from kgstore.options import KINDS, SCIENCE, Reasoning
+from kgstore.pipeline import Pipeline
+from kgstore.progress import log
+from kgstore.results import Path, Result, Step
+from kgstore.store.catalog import Entry, entries
+from kgstore.store.database import Database
+from kgstore.store.queries import cypher
+from kgstore.store.reasoning import choice_rows, level_paths, to_result
+
+
+@dataclass(frozen=True)
+class Level:
+    choice: str
+    level: int
+    share: float
+    """What it adds to the choice's score. Its paths' shares add up to this."""
+    paths: tuple[Path, ...]
+
+
+@dataclass(frozen=True)
+class Difference:
+    steps: tuple[Step, ...]
+    lead: float
+    """How much more this evidence adds to the winner than to the runner-up."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    result: Result
+    graph: str
+    levels: tuple[Level, ...]
+    runner_up: str
+    margin: float
+    differences: tuple[Difference, ...]
+    """Largest first. Their leads add up to the margin."""
+    query: str
+    parameters: dict[str, Any]
+
+
+def explain(database: Database, pipeline: Pipeline, id: str, reasoning: Reasoning) -> Explanation:
+    entry = pick_graph(database, pipeline, id)
+    if entry.kind not in KINDS:
+        raise InputError(f"{id} is a situation with no question. `kgstore infer` shows it.")
+    parameters = pipeline.solver(entry.kind).parameters(reasoning)
+    if entry.kind == SCIENCE and parameters["method"] != "ir":
+        if not entry.embedded_by:
+            raise InputError(f"The graph of {id} has no vectors yet. Run `kgstore embed`.")
+        if parameters["model"] not in entry.embedded_by:
+            parameters["model"] = entry.embedded_by[-1]
+            log.warning(
+                "Using the stored vectors of %s, which are other weights.", parameters["model"]
+            )
+    paths = limits.GRAPH_INFERENCES
+    rows = choice_rows(database, entry.kind, [entry.graph], parameters, paths)[entry.graph]
+    result = to_result(rows, entry, entry.kind, parameters["method"])
+    levels = tuple(
+        Level(row["label"], level["level"], level["share"], tuple(level_paths(row["label"], level)))
+        for row in rows
+        for level in row["levels"]
+    )
+    winner, runner_up, *_ = sorted(
+        result.choices, key=lambda c: (c.label != result.answer, -c.score)
+    )
+    leads: dict[tuple[Step, ...], float] = defaultdict(float)
+    for level in levels:
+        if sign := {winner.label: 1, runner_up.label: -1}.get(level.choice):
+            for path in level.paths:
+                if path.share:
+                    leads[path.steps] += sign * path.share
+    return Explanation(
+        result=result,
+        graph=entry.graph,
+        levels=levels,
+        runner_up=runner_up.label,
+        margin=winner.score - runner_up.score,
+        differences=tuple(Difference(*p) for p in sorted(leads.items(), key=lambda p: -abs(p[1]))),
+        query=cypher(f"reason/{entry.kind}"),
+        parameters={"graphs": [entry.graph], "paths": paths, **parameters},
+    )
+
+
+def pick_graph(database: Database, pipeline: Pipeline, id: str) -> Entry:
+    """The newest of the graphs that these options would answer from; failing that, the newest."""
+    found = entries(database, [id])
+    fitting = (
+        e for e in found if e.kind in KINDS and e.settings == pipeline.solver(e.kind).settings.key
+    )
+    entry = next(fitting, found[0])
+    if others := [other.graph for other in found if other != entry]:
+        log.warning(
+            "%s has %d graphs, and this is %s. For another, give its key in place of the id: %s",
+            *(id, len(found), entry.graph, ", ".join(others[:5])),
+        )
+    return entry

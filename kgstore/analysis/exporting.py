@@ -1,0 +1,85 @@
+"""Writing graphs as JSON Lines, GraphML or CSV."""
+
+import csv
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TextIO
+
+from kgstore.keys import content_key
+from kgstore.options import check_choice
+from kgstore.progress import bar
+from kgstore.safe_text import csv_cell, visible
+from kgstore.store.catalog import entries
+from kgstore.store.database import FORMAT, Database, Row
+from kgstore.store.subgraphs import Subgraph, read_subgraphs
+
+_NUMBERS = ("score", "logp", "prior", "rank", "confidence")
+
+
+def export(database: Database, out: TextIO, ids: Sequence[str] | None, format: str) -> int:
+    check_choice("export format", format, FORMATS)
+    keys = sorted(entry.graph for entry in entries(database, ids))
+
+    def graphs() -> Iterator[Subgraph]:
+        with bar("Exporting", len(keys), "graph") as progress:
+            for subgraph in read_subgraphs(database, keys, vectors=format == "jsonl"):
+                yield subgraph
+                progress.update()
+
+    _WRITERS[format](graphs(), out)
+    return len(keys)
+
+
+def _json_lines(graphs: Iterable[Subgraph], out: TextIO) -> None:
+    for key, nodes, edges in graphs:
+        record = {
+            "format": FORMAT,
+            "graph": key,
+            "nodes": [node._asdict() for node in nodes],
+            "edges": [edge._asdict() for edge in edges],
+        }
+        out.write(json.dumps(record, separators=(",", ":")) + "\n")
+
+
+def _graphml(graphs: Iterable[Subgraph], out: TextIO) -> None:
+    import networkx
+
+    def attributes(properties: Row) -> Row:
+        # GraphML has no lists, and XML no control characters.
+        return {
+            name: visible(value) if isinstance(value, str) else value
+            for name, given in properties.items()
+            for value in [json.dumps(given) if isinstance(given, list) else given]
+        }
+
+    whole: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
+    for _, nodes, edges in graphs:
+        for key, label, properties in nodes:
+            whole.add_node(key, **attributes(properties), labels=f":{label}")
+        for edge in edges:
+            more = attributes(edge.properties)
+            whole.add_edge(edge.start, edge.end, content_key(edge), **more, type=edge.type)
+    for line in networkx.generate_graphml(whole):
+        out.write(line + "\n")
+
+
+def _csv(graphs: Iterable[Subgraph], out: TextIO) -> None:
+    """A row for each edge, with the text at both of its ends."""
+    writer = csv.writer(out, lineterminator="\n")
+    ends = [f"{end}_{part}" for end in ("start", "end") for part in ("key", "label", "text")]
+    writer.writerow(["question_id", "graph", "type", *ends, *_NUMBERS])
+    for key, nodes, edges in graphs:
+        cells = {node.key: (node.key, node.label, node.properties.get("text")) for node in nodes}
+        question = next((n.properties["id"] for n in nodes if n.label == "Question"), None)
+        for edge in edges:
+            numbers = map(edge.properties.get, _NUMBERS)
+            row = [question, key, edge.type, *cells[edge.start], *cells[edge.end], *numbers]
+            writer.writerow(map(csv_cell, row))
+
+
+_WRITERS: dict[str, Callable[[Iterable[Subgraph], TextIO], None]] = {
+    "jsonl": _json_lines,
+    "graphml": _graphml,
+    "csv": _csv,
+}
+FORMATS = tuple(_WRITERS)

@@ -1,0 +1,101 @@
+"""The named queries in cypher/explore/.
+
+A file's first line describes it. Each `// $name: type = default  Help.` line declares a parameter.
+An `// include reason/KIND` line scores the graph `stored` with the very query that answers.
+"""
+
+import re
+import textwrap
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from kgstore.errors import InputError
+from kgstore.options import COMMONSENSE, SCIENCE, Reasoning
+from kgstore.science.kg2.source import model_name
+from kgstore.science.openie.arguments import term
+from kgstore.store.queries import cypher, names_in
+from kgstore.store.reasoning import commonsense_parameters
+
+_DECLARATION = re.compile(r"^// \$(\w+): (\w+)(?: = (\S+))?", re.MULTILINE)
+_INCLUDE = re.compile(r"^// include reason/(\w+)$", re.MULTILINE)
+
+
+def _count(value: Any) -> int:
+    if not 0 <= int(value) < 2**31:
+        raise ValueError(value)
+    return int(value)
+
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "text": str,
+    "term": lambda value: term(str(value)),
+    "integer": _count,
+}
+
+
+class Parameter(NamedTuple):
+    type: str
+    default: str | None
+
+
+@dataclass(frozen=True)
+class NamedQuery:
+    name: str
+    description: str
+    declared: dict[str, Parameter]
+    reasons_over: str | None
+    text: str
+    """Plain Cypher, with any include filled in."""
+
+    def parameters(
+        self, given: Mapping[str, Any], reasoning: Reasoning, weights: str | None = None
+    ) -> dict[str, Any]:
+        if unknown := given.keys() - self.declared.keys():
+            takes = ", ".join(self.declared) or "none"
+            raise InputError(f"{self.name} has no parameter {min(unknown)!r}. It takes: {takes}.")
+        values: dict[str, Any] = {}
+        if self.reasons_over == COMMONSENSE:
+            values = commonsense_parameters(reasoning, reasoning.method_for(COMMONSENSE))
+        elif self.reasons_over == SCIENCE:
+            values = {"method": reasoning.method_for(SCIENCE), "model": model_name(weights)}
+        if self.reasons_over:
+            values["paths"] = 1
+        for name, (kind, default) in self.declared.items():
+            if (value := given.get(name, default)) is None:
+                raise InputError(f"{self.name} needs a value for {name}: --param {name}=...")
+            try:
+                values[name] = _READERS[kind](value)
+            except ValueError:
+                raise InputError(f"{name} is {value!r}. Give a whole number, 0 or more.") from None
+        return values
+
+
+def named_queries() -> dict[str, NamedQuery]:
+    return {name: _load(name) for name in names_in("explore")}
+
+
+def find_named(text: str) -> NamedQuery | None:
+    """The query of this name; None if `text` is Cypher, which is never a single word."""
+    if not re.fullmatch(r"[\w-]+", text):
+        return None
+    name = text.lower().replace("_", "-")
+    if name not in names_in("explore"):
+        raise InputError(f"No query is called {text!r}. `kgstore query --list` shows the names.")
+    return _load(name)
+
+
+def _load(name: str) -> NamedQuery:
+    text = cypher(f"explore/{name}")
+    declared = {m[1]: Parameter(m[2], m[3]) for m in _DECLARATION.finditer(text)}
+    include = _INCLUDE.search(text)
+    description = text.partition("\n")[0].removeprefix("// ")
+    expanded = _INCLUDE.sub(lambda match: _as_subquery(match[1]), text)
+    return NamedQuery(name, description, declared, include[1] if include else None, expanded)
+
+
+def _as_subquery(kind: str) -> str:
+    body = cypher(f"reason/{kind}").replace(
+        "UNWIND $graphs AS graph", "WITH stored.kg_key AS graph"
+    )
+    return f"CALL (stored) {{\n{textwrap.indent(body, '  ')}}}"

@@ -1,0 +1,1 @@
+"""Science graphs (KG²): hypotheses, their supporting sentences, and Open IE tuples."""

@@ -1,0 +1,48 @@
+"""Builds science graphs: hypotheses, their supports, and the tuples of both."""
+
+from collections.abc import Sequence
+
+from kgstore.questions.question import Question
+from kgstore.science.graph import Extraction, Hypothesis, ScienceGraph
+from kgstore.science.hypotheses import statements
+from kgstore.science.openie import arguments
+from kgstore.science.openie.extractor import Extractor, extract_distinct
+from kgstore.science.search.index import Index, find_supports
+from kgstore.science.search.words import query_for
+from kgstore.science.stems import read_stem
+
+_LAST_RESORT_CONFIDENCE = 0.1
+
+
+def build(questions: Sequence[Question], index: Index, extractor: Extractor) -> list[ScienceGraph]:
+    stems = [read_stem(f"{question.context} {question.question}".strip()) for question in questions]
+    claims = [
+        (stem, choice, statement)
+        for stem, question in zip(stems, questions, strict=True)
+        for choice, statement in zip(
+            question.choices, statements(stem, list(question.choices)), strict=True
+        )
+    ]
+    supports = find_supports(index, [query_for(stem.text, choice) for stem, choice, _ in claims])
+    extracted = extract_distinct(extractor, [statement for *_, statement in claims])
+    hypotheses = (
+        Hypothesis(
+            f"{stem.lead} {statement}".strip(), _covering(tuples, stem.asking, choice), found
+        )
+        for (stem, choice, statement), tuples, found in zip(
+            claims, extracted, supports, strict=True
+        )
+    )
+    return [
+        ScienceGraph(stem.negated, tuple(next(hypotheses) for _ in question.choices))
+        for stem, question in zip(stems, questions, strict=True)
+    ]
+
+
+def _covering(tuples: list[Extraction], asking: str, choice: str) -> tuple[Extraction, ...]:
+    """A hypothesis always gets a graph, and one that holds its choice."""
+    said = {word for found in tuples for word in arguments.term(found.text).split()}
+    if said.intersection(arguments.term(choice).split()):
+        return tuple(tuples)
+    link = arguments.subject(choice), arguments.complement(asking.rstrip("?. "))
+    return (*tuples, Extraction("answers", link, _LAST_RESORT_CONFIDENCE))

@@ -1,0 +1,94 @@
+"""A science graph as plain values: what the builder gives the store, and the store gives KG²."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+ROLES = ("SUBJ", "OBJ", "TIME", "LOC")
+
+
+class Argument(NamedTuple):
+    role: str
+    """One of ROLES."""
+    text: str
+    """As the sentence has it: "in the leaves"."""
+    term: str
+    """What it shares with other sentences: "leaf"."""
+
+
+class Extraction(NamedTuple):
+    predicate: str
+    arguments: tuple[Argument, ...]
+    """The subject first."""
+    confidence: float
+
+    @property
+    def text(self) -> str:
+        first, *rest = [argument.text for argument in self.arguments] or [""]
+        return f"({'; '.join([first, self.predicate, *rest])})"
+
+
+class Sentence(NamedTuple):
+    key: str
+    text: str
+    source: str
+    line: int
+
+
+class Support(NamedTuple):
+    sentence: Sentence
+    score: float
+    """BM25."""
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    text: str
+    """The stem, with its asking sentence made a statement of the choice."""
+    extractions: tuple[Extraction, ...]
+    supports: tuple[Support, ...]
+    """Best first."""
+
+
+@dataclass(frozen=True)
+class ScienceGraph:
+    negated: bool
+    """The question asks for the choice that is NOT so."""
+    hypotheses: tuple[Hypothesis, ...]
+
+
+class StoredPredicate(NamedTuple):
+    key: str
+    text: str
+    arguments: list[tuple[str, str, str]]
+    """Role, and the term's key and text."""
+
+
+class StoredSupport(NamedTuple):
+    text: str
+    score: float
+    predicates: list[StoredPredicate]
+
+
+class StoredHypothesis(NamedTuple):
+    key: str
+    choice: str
+    text: str
+    predicates: list[StoredPredicate]
+    supports: list[StoredSupport]
+
+
+class StoredGraph(NamedTuple):
+    key: str
+    stem: str
+    negated: bool
+    hypotheses: list[StoredHypothesis]
+
+
+class Embedding(NamedTuple):
+    hypothesis: str
+    side: str
+    """`hypothesis`, `support`, or `blank` for the stand-in for no supports."""
+    label: str
+    """Of the node: Predicate or Term; Hypothesis for the blank."""
+    node: str
+    vector: list[float]

@@ -1,0 +1,1 @@
+"""The KG² module: embeds the nodes of stored science graphs."""

@@ -1,0 +1,56 @@
+"""Reads science graphs from the store, embeds their nodes, and writes the vectors back."""
+
+from collections.abc import Iterator, Sequence
+
+import torch
+
+from kgstore.lm.hardware import pick_device
+from kgstore.options import BuildOptions
+from kgstore.science.graph import Embedding, StoredGraph
+from kgstore.science.kg2 import source
+from kgstore.science.kg2.batch import Batch
+from kgstore.science.kg2.encoder import TextEncoder
+from kgstore.science.kg2.features import Features, featurize
+from kgstore.science.kg2.network import Network
+from kgstore.store.database import Database
+from kgstore.store.embeddings import unindexed_predicates, write_embeddings
+from kgstore.store.science import read_graphs
+
+_SIDES = ("hypothesis", "support")
+
+
+class Embedder:
+    def __init__(self, database: Database, options: BuildOptions) -> None:
+        self._database = database
+        self._model = source.model_name(options.weights)
+        self._device = pick_device(options.device)
+        self._network = Network.load(source.weights_file(options.weights)).to(self._device)
+        self._encoder = TextEncoder.load(self._device, options.precision)
+
+    @torch.no_grad()
+    def embed(self, keys: Sequence[str], *, only: bool = False) -> None:
+        if not (graphs := read_graphs(self._database, keys)):
+            return
+        features = featurize(graphs, self._encoder)
+        vectors = self._network(Batch.of(features, self._device), self._encoder.piece_vectors)
+        embeddings = list(self._embeddings(graphs, features, iter(vectors.tolist())))
+        # KG²'s vectors depend on the question. The index needs one that depends on the tuple alone.
+        predicates = {embedding.node for embedding in embeddings if embedding.label == "Predicate"}
+        tuples = unindexed_predicates(self._database, sorted(predicates))
+        meanings = self._encoder.encode([t.strip("()").replace(";", "") for t in tuples.values()])
+        indexed = dict(zip(tuples, meanings.tolist(), strict=True))
+        write_embeddings(self._database, self._model, graphs, embeddings, indexed, only=only)
+
+    def _embeddings(
+        self, graphs: list[StoredGraph], features: list[Features], vectors: Iterator[list[float]]
+    ) -> Iterator[Embedding]:
+        blank = self._network.blank_vector().tolist()
+        for graph, arrays in zip(graphs, features, strict=True):
+            for key, (choice, side, is_predicate) in zip(arrays.keys, arrays.nodes, strict=True):
+                label = "Predicate" if is_predicate else "Term"
+                yield Embedding(
+                    graph.hypotheses[choice].key, _SIDES[side], label, key, next(vectors)
+                )
+            yield from (
+                Embedding(h.key, "blank", "Hypothesis", h.key, blank) for h in graph.hypotheses
+            )

@@ -1,0 +1,1 @@
+"""Finding the sentences that support a hypothesis."""

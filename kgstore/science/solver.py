@@ -1,0 +1,148 @@
+"""Joins the science builder and KG² to the store. Models load only when something is missing."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from kgstore.options import SCIENCE, BuildOptions, Reasoning
+from kgstore.progress import bar, log
+from kgstore.questions.question import Question
+from kgstore.science.corpus import require_corpus
+from kgstore.science.graph import Sentence
+from kgstore.science.kg2.source import model_name
+from kgstore.science.openie.extractor import Extractor, extract_distinct, open_extractor, versioned
+from kgstore.science.search.index import backend, open_index
+from kgstore.settings import Settings
+from kgstore.store import science
+from kgstore.store.corpus import Corpus, attach_sentences, find_corpus
+from kgstore.store.database import Database, Row
+from kgstore.store.embeddings import science_graphs
+from kgstore.store.questions import stored_graphs
+from kgstore.streams import batched
+
+if TYPE_CHECKING:
+    from kgstore.science.kg2.embedder import Embedder
+
+BUILDER_VERSION = 1
+"""Raise it when the same options would build another graph."""
+_SENTENCES_AT_ONCE = 500
+
+
+class ScienceSolver:
+    batch_size = 16
+
+    def __init__(self, database: Database, options: BuildOptions, *, embed: bool = True) -> None:
+        self._database = database
+        self._options = options
+        self._embed = embed
+        self._extractor_name = versioned(options.extractor)
+        self._corpus: Corpus | None = None
+        self._graphless: set[str] = set()
+        self._notes: set[str] = set()
+        self.settings = Settings(
+            SCIENCE,
+            options.extractor,
+            {
+                "builder": BUILDER_VERSION,
+                "corpus": options.corpus,
+                "extractor": self._extractor_name,
+            },
+        )
+
+    @cached_property
+    def _model(self) -> str:
+        return model_name(self._options.weights)
+
+    @cached_property
+    def _extractor(self) -> Extractor:
+        return open_extractor(self._options.extractor)
+
+    @cached_property
+    def _embedder(self) -> "Embedder":
+        from kgstore.science.kg2.embedder import Embedder
+
+        return Embedder(self._database, self._options)
+
+    def close(self) -> None:
+        if extractor := vars(self).pop("_extractor", None):
+            extractor.close()
+
+    def missing(self, questions: Sequence[Question]) -> list[Question]:
+        name = self._options.corpus
+        self._corpus = corpus = find_corpus(self._database, name, backend())
+        stored = stored_graphs(self._database, self.settings, questions)
+        if corpus:
+            stored = {k: g for k, g in stored.items() if g["corpus_version"] == corpus.version}
+            if not corpus.complete:
+                self._note(f"The corpus {name!r} is partly loaded. `kgstore corpus add` resumes.")
+        elif stored:
+            self._note(f"The corpus {name!r} is not here, so stored graphs are served as they are.")
+        self._graphless = {question.key for question in questions} - stored.keys()
+        return [
+            question
+            for question in questions
+            if question.key in self._graphless
+            or (self._embed and self._model not in stored[question.key].get("embedded_by", ()))
+        ]
+
+    def check(self, question: Question) -> None:
+        if question.key in self._graphless and not self._corpus:
+            self._corpus = require_corpus(self._database, self._options.corpus)
+
+    def build(self, questions: Sequence[Question]) -> None:
+        if new := [question for question in questions if question.key in self._graphless]:
+            from kgstore.science import builder
+
+            assert self._corpus, "`check` found it"
+            graphs = builder.build(new, open_index(self._database, self._corpus), self._extractor)
+            cited = [s.sentence for g in graphs for h in g.hypotheses for s in h.supports]
+            built = list(zip(new, graphs, strict=True))
+            tuples = self._new_tuples(cited)
+            science.write_graphs(self._database, self.settings, self._corpus, built, tuples)
+        if self._embed:
+            self._embedder.embed([self.settings.graph_key(question.key) for question in questions])
+
+    def parameters(self, reasoning: Reasoning) -> Row:
+        return {"method": reasoning.method_for(SCIENCE), "model": self._model}
+
+    def embed_stored(self, *, only: bool) -> int:
+        """Embed every stored graph that lacks these weights' vectors. Returns how many."""
+        keys = [
+            key
+            for key, models in science_graphs(self._database).items()
+            if self._model not in models or (only and len(models) > 1)
+        ]
+        with bar("Embedding", len(keys), "graph") as progress:
+            for batch in batched(keys, self.batch_size):
+                self._embedder.embed(batch, only=only)
+                progress.update(len(batch))
+        return len(keys)
+
+    def extract_corpus(self) -> int:
+        """Store the tuples of every sentence that has none yet. Returns how many it read."""
+        corpus = require_corpus(self._database, self._options.corpus)
+        index, read = open_index(self._database, corpus), 0
+        with bar("Extracting", corpus.sentences, "sentence") as progress:
+            for document in corpus.documents:
+                for batch in batched(index.sentences(document.key), _SENTENCES_AT_ONCE):
+                    if (
+                        corpus.backend != "neo4j"
+                    ):  # or they would go with the last graph citing them
+                        attach_sentences(self._database, corpus, document.key, batch)
+                    if tuples := self._new_tuples(batch):
+                        science.write_sentences(
+                            self._database, corpus, self._extractor_name, batch, tuples
+                        )
+                    read += len(tuples)
+                    progress.update(len(batch))
+        return read
+
+    def _new_tuples(self, sentences: Sequence[Sentence]) -> science.Extractions:
+        unread = science.unextracted(self._database, sentences, self._extractor_name)
+        found = extract_distinct(self._extractor, [s.text for s in unread]) if unread else []
+        return {sentence.key: tuples for sentence, tuples in zip(unread, found, strict=True)}
+
+    def _note(self, text: str) -> None:
+        if text not in self._notes:
+            self._notes.add(text)
+            log.warning(text)

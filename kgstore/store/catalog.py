@@ -1,0 +1,69 @@
+"""Listing, counting and deleting stored graphs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from kgstore.errors import InputError
+from kgstore.progress import bar
+from kgstore.store.database import Database, Row, Transaction
+from kgstore.store.deletion import delete_graphs, prune
+from kgstore.streams import batched
+
+_DELETED_AT_ONCE = 25
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One stored graph."""
+
+    id: str
+    """Its question's id; for a situation with no question, its own key."""
+    kind: str
+    model: str
+    settings: str
+    graph: str
+    """Its key."""
+    context: str
+    question: str
+    gold: str | None
+    embedded_by: tuple[str, ...]
+    """The KG² weights whose vectors it holds."""
+
+
+def entries(database: Database, ids: Sequence[str] | None = None) -> list[Entry]:
+    """Newest first. Each of `ids` is a question's id or a graph's key, and must be stored."""
+    ids = [ids] if isinstance(ids, str) else ids
+    found = [_entry(row) for row in database.read("read/catalog", ids=ids and list(ids))]
+    known = {name for entry in found for name in (entry.id, entry.graph)}
+    if unknown := [name for name in ids or () if name not in known]:
+        raise InputError(
+            f"No question with the id {', '.join(map(repr, unknown[:5]))} is stored. "
+            "`kgstore list` shows those that are."
+        )
+    return found
+
+
+def _entry(row: Row) -> Entry:
+    row["embedded_by"] = tuple(row["embedded_by"] or ())
+    return Entry(**{**row, "context": row["context"] or "", "question": row["question"] or ""})
+
+
+def counts(database: Database) -> dict[str, dict[str, int]]:
+    rows = sorted(database.read("read/counts"), key=lambda row: row["name"])
+    return {
+        element + "s": {row["name"]: row["count"] for row in rows if row["element"] == element}
+        for element in ("node", "relationship")
+    }
+
+
+def delete(database: Database, graphs: Sequence[Entry]) -> None:
+    with bar("Deleting", len(graphs), "graph") as progress:
+        for keys in batched((entry.graph for entry in graphs), _DELETED_AT_ONCE):
+
+            def delete_batch(transaction: Transaction, keys: list[str] = keys) -> None:
+                owners = [row["key"] for row in transaction.run("read/owners", keys=keys)]
+                prune(transaction, *delete_graphs(transaction, keys))
+                transaction.run("write/prune_questions", keys=owners)
+
+            database.transact(delete_batch)
+            progress.update(len(keys))

@@ -1,0 +1,20 @@
+"""Deleting, without leaving orphans and without taking what others share."""
+
+from collections.abc import Collection, Sequence
+
+from kgstore.store.database import Transaction
+
+
+def delete_graphs(transaction: Transaction, keys: Sequence[str]) -> tuple[set[str], set[str]]:
+    """Returns the sentences and terms that they used, which the caller must prune."""
+    rows = transaction.run("write/delete_graphs", keys=keys) if keys else []
+    return {k for row in rows for k in row["sentences"]}, {k for row in rows for k in row["terms"]}
+
+
+def prune(
+    transaction: Transaction, sentences: Collection[str], terms: Collection[str] = ()
+) -> None:
+    """Delete those of these sentences and terms that nothing uses any more."""
+    rows = transaction.run("write/prune_sentences", keys=list(sentences)) if sentences else []
+    if candidates := {*terms, *(key for row in rows for key in row["terms"])}:
+        transaction.run("write/prune_terms", keys=list(candidates))

@@ -1,0 +1,163 @@
+"""Storing science graphs and tuples, and reading them back for KG²."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from kgstore.errors import StoreError
+from kgstore.keys import content_key
+from kgstore.questions.question import Question
+from kgstore.science.graph import (
+    Extraction,
+    ScienceGraph,
+    Sentence,
+    StoredGraph,
+    StoredHypothesis,
+    StoredPredicate,
+    StoredSupport,
+)
+from kgstore.settings import Settings
+from kgstore.store.corpus import Corpus, sentence_properties
+from kgstore.store.database import Database, Row, Transaction
+from kgstore.store.deletion import delete_graphs, prune
+from kgstore.store.questions import write_questions
+
+Extractions = Mapping[str, Sequence[Extraction]]
+"""By the key of the sentence or hypothesis that states them."""
+
+
+def unextracted(
+    database: Database, sentences: Iterable[Sentence], extractor: str
+) -> list[Sentence]:
+    by_key = {sentence.key: sentence for sentence in sentences}
+    done = {
+        r["key"] for r in database.read("read/extracted", keys=list(by_key), extractor=extractor)
+    }
+    return [sentence for key, sentence in by_key.items() if key not in done]
+
+
+def write_sentences(
+    database: Database,
+    corpus: Corpus,
+    extractor: str,
+    sentences: Sequence[Sentence],
+    extractions: Extractions,
+) -> None:
+    database.transact(lambda tx: _write_sentences(tx, corpus, extractor, sentences, extractions))
+
+
+def _write_sentences(
+    transaction: Transaction,
+    corpus: Corpus,
+    extractor: str,
+    sentences: Iterable[Sentence],
+    extractions: Extractions,
+) -> None:
+    """Store the sentences, and the tuples of those that have none by this extractor yet."""
+    rows = [sentence_properties(sentence, corpus) for sentence in sorted(set(sentences))]
+    fresh = [
+        row["key"] for row in transaction.run("write/sentences", rows=rows, extractor=extractor)
+    ]
+    if not extractions.keys() >= set(fresh):
+        raise StoreError("Another command deleted sentences meanwhile. Run this one again.")
+    _write_predicates(transaction, extractor, {key: extractions[key] for key in fresh})
+
+
+def write_graphs(
+    database: Database,
+    settings: Settings,
+    corpus: Corpus,
+    built: Sequence[tuple[Question, ScienceGraph]],
+    extractions: Extractions,
+) -> None:
+    """One transaction for them all. A graph made from another version of the corpus is replaced."""
+    extractor = str(settings.options["extractor"])
+    by_key = {settings.graph_key(question.key): (question, graph) for question, graph in built}
+
+    def write(transaction: Transaction) -> None:
+        stored = transaction.run("read/graphs", keys=list(by_key))
+        stale = [row["key"] for row in stored if row["graph"]["corpus_version"] != corpus.version]
+        current = {row["key"] for row in stored} - set(stale)
+        new = {key: pair for key, pair in by_key.items() if key not in current}
+        released = delete_graphs(transaction, stale)
+        hypotheses = {
+            _hypothesis_key(key, corpus, position): hypothesis
+            for key, (_, graph) in new.items()
+            for position, hypothesis in enumerate(graph.hypotheses)
+        }
+        cited = [support.sentence for h in hypotheses.values() for support in h.supports]
+        write_questions(transaction, [question for question, _ in new.values()])
+        _write_sentences(transaction, corpus, extractor, cited, extractions)
+        transaction.run("write/science", graphs=[_row(settings, corpus, *p) for p in new.values()])
+        _write_predicates(transaction, extractor, {k: h.extractions for k, h in hypotheses.items()})
+        prune(transaction, *released)
+
+    database.transact(write)
+
+
+def read_graphs(database: Database, keys: Sequence[str]) -> list[StoredGraph]:
+    return [
+        StoredGraph(
+            row["key"], row["stem"], row["negated"], [_hypothesis(*h) for h in row["hypotheses"]]
+        )
+        for row in database.read("read/science", keys=keys)
+    ]
+
+
+def _hypothesis(key: str, choice: str, owners: list[Any]) -> StoredHypothesis:
+    own, *supports = (
+        # Sorted, since Neo4j promises no order, and sums of floats depend on it.
+        StoredSupport(
+            text,
+            score,
+            sorted(StoredPredicate(k, t, sorted(map(tuple, roles))) for k, t, roles in predicates),
+        )
+        for text, score, predicates in owners
+    )
+    return StoredHypothesis(key, choice, own.text, own.predicates, supports)
+
+
+def _hypothesis_key(graph_key: str, corpus: Corpus, position: int) -> str:
+    return f"{content_key(graph_key, corpus.version)}.{position}"
+
+
+def _row(settings: Settings, corpus: Corpus, question: Question, graph: ScienceGraph) -> Row:
+    key = settings.graph_key(question.key)
+    return {
+        "question": question.key,
+        "graph": {
+            **settings.graph_properties(question.key),
+            "corpus": corpus.name,
+            "corpus_version": corpus.version,
+            "extractor": settings.options["extractor"],
+            "negated": graph.negated,
+        },
+        "hypotheses": [
+            {
+                "properties": {
+                    "kg_key": _hypothesis_key(key, corpus, position),
+                    "text": hypothesis.text,
+                },
+                "supports": [(hit.sentence.key, hit.score) for hit in hypothesis.supports],
+            }
+            for position, hypothesis in enumerate(graph.hypotheses)
+        ],
+    }
+
+
+def _write_predicates(transaction: Transaction, extractor: str, extractions: Extractions) -> None:
+    tuples = [(owner, n, e) for owner, found in extractions.items() for n, e in enumerate(found)]
+    terms = {argument.term for *_, extraction in tuples for argument in extraction.arguments}
+    term_keys = {term: content_key("term", term) for term in sorted(terms)}
+    rows = [
+        {
+            "owner": owner,
+            "key": content_key(owner, extractor, number),
+            "text": extraction.predicate,
+            "tuple": extraction.text,
+            "confidence": extraction.confidence,
+            "arguments": [(a.role, a.text, term_keys[a.term]) for a in extraction.arguments],
+        }
+        for owner, number, extraction in tuples
+    ]
+    transaction.run("write/terms", rows=[(key, term) for term, key in term_keys.items()])
+    transaction.run("write/predicates", rows=rows, extractor=extractor)

@@ -1,0 +1,122 @@
+"""Tests share one real Neo4j, in a home of their own. Downloads go to the user's usual cache."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+from kgstore.cli.main import main
+
+from kgstore import KGStore
+from kgstore.runtime.server import Server
+from kgstore.store.corpus import list_corpora
+from kgstore.store.database import Database, Login
+
+import tiny_models
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "examples"
+KGSTORE = str(Path(sys.executable).with_name("kgstore"))
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=40,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    """Keeps every test away from the user's own store and servers."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("NEO4J_", "ELASTICSEARCH_", "OPENIE_", "CORENLP_")):
+                patch.delenv(name)
+        folder = tmp_path_factory.mktemp("home").resolve()
+        patch.setenv("KGSTORE_HOME", str(folder))
+        yield folder
+        Server(folder).stop()
+
+
+def raw(database, cypher, **parameters):
+    """Runs any Cypher, writes included."""
+    result = database._driver.execute_query(cypher, parameters, database_="neo4j")
+    return [record.data() for record in result.records]
+
+
+def wipe(database):
+    for corpus in list_corpora(database):
+        database.change_schema("schema/drop_search", index=corpus.index)
+    raw(database, "MATCH (n) WHERE NOT n:Store DETACH DELETE n")
+
+
+def snapshot(database):
+    """Every node and edge, with its properties."""
+    nodes = raw(database, "MATCH (n) RETURN labels(n) AS labels, properties(n) AS properties")
+    edges = raw(database, "MATCH (a)-[r]->(b) RETURN a.kg_key, type(r), b.kg_key, properties(r)")
+    return sorted(json.dumps(item, sort_keys=True) for item in nodes + edges)
+
+
+@pytest.fixture
+def database(home):
+    """The shared server, emptied."""
+    opened = Database(Login.managed(Server(home)))
+    wipe(opened)
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def store(database):
+    with KGStore() as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """The folder of a small causal model with random weights."""
+    return str(tiny_models.save("llama", tmp_path_factory.mktemp("tiny")))
+
+
+def cli(*arguments, status=0, input=None):
+    """Runs a command in this process. Anything that would be a traceback fails the test."""
+    result = CliRunner().invoke(main, list(map(str, arguments)), input, catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def cli_json(*arguments, **options):
+    return [json.loads(line) for line in cli(*arguments, "--json", **options).stdout.splitlines()]
+
+
+def spawn(*arguments, **options):
+    """Starts a command as a process of its own."""
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
+    return subprocess.Popen([KGSTORE, *map(str, arguments)], **options)
+
+
+def write_lines(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
+    return path
+
+
+def stories(count, first=0):
+    people, deeds = ("Ana", "Ben", "Cal", "Dev", "Eli"), ("lost", "found", "sold", "broke")
+    return [
+        {
+            "id": f"q{n}",
+            "context": f"{people[n % 5]} {deeds[n % 4]} {n + 2} plates at the market.",
+            "question": f"How would {people[n % 5]} feel afterwards?",
+            "choices": ["happy", "sad", "tired"],
+            "answer": "ABC"[n % 3],
+        }
+        for n in range(first, first + count)
+    ]

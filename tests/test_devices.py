@@ -1,0 +1,73 @@
+"""KG² and COMET on exported graphs and small models: no Neo4j and no network."""
+
+import pytest
+import torch
+
+from kgstore.lm.decoding import decode
+from kgstore.lm.loading import load_pretrained
+from kgstore.lm.runner import Continuation
+from kgstore.options import Decoding
+from kgstore.science.kg2 import source, training
+from kgstore.science.kg2.batch import Batch
+from kgstore.science.kg2.encoder import TextEncoder
+from kgstore.science.kg2.features import featurize
+from kgstore.science.kg2.network import Network, score
+
+import exported
+import tiny_models
+
+CUDA = pytest.param(
+    "cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA")
+)
+DEVICES = pytest.mark.parametrize("device", ["cpu", CUDA])
+KG2_TOLERANCE = 1e-3  # cuDNN's LSTM may use TF32
+COMET_TOLERANCE = 1e-3
+
+
+def encoder_on(device):
+    network, tokenizer = tiny_models.build("bert")
+    return TextEncoder(network.to(device), tokenizer)
+
+
+@torch.no_grad()
+def kg2_scores(graphs, device):
+    encoder = encoder_on(device)
+    network = Network.load(source.weights_file(None)).to(device)
+    batch = Batch.of(featurize(graphs, encoder), torch.device(device))
+    return score(network.cosines(batch, network(batch, encoder.piece_vectors)).supported).tolist()
+
+
+@DEVICES
+def test_a_kg2_batch_scores_as_single_graphs_do_on_cpu(device):
+    graphs = exported.science_graphs()
+    singly = [value for graph in graphs for value in kg2_scores([graph], "cpu")]
+    assert len(set(singly)) >= 6
+    assert kg2_scores(graphs, device) == pytest.approx(singly, abs=KG2_TOLERANCE)
+
+
+@DEVICES
+def test_kg2_learns_to_rank(device):
+    encoder = encoder_on(device)
+    features = featurize(exported.science_graphs(), encoder)
+    examples = [training.Example(arrays, gold=2) for arrays in features] * 8
+    network = training.fit(
+        examples, encoder.piece_vectors, training.Recipe(epochs=30), lambda _: None
+    )
+    for arrays in features:
+        batch = Batch.of([arrays], torch.device(device))
+        cosines = network.cosines(batch, network(batch, encoder.piece_vectors)).supported
+        assert (-cosines if arrays.negated else cosines).argmax() == 2
+
+
+@pytest.mark.parametrize("device", [CUDA])
+@torch.no_grad()
+def test_comet_scores_and_generates_as_on_cpu(tiny, device):
+    prompts = [(5, 6, 7), (5, 6, 8, 9), (10,)]
+    results = []
+    for where in ("cpu", device):
+        runner = load_pretrained(tiny, device=where, precision="fp32").runner
+        scores = runner.mean_logprobs([Continuation(prompt, (20, 21)) for prompt in prompts])
+        drafts = decode(runner, prompts, Decoding.parse("greedy"), {2}, "abc")
+        results.append((scores.tolist(), [row[0].tokens for row in drafts]))
+    assert results[1][0] == pytest.approx(results[0][0], abs=COMET_TOLERANCE)
+    assert results[1][1] == results[0][1]

@@ -1,0 +1,70 @@
+"""Processes that die, pipes that close, disks that fill."""
+
+import signal
+import subprocess
+import time
+
+import psutil
+import pytest
+
+from kgstore.runtime.server import Server
+from kgstore.store.database import Database, Login
+
+from conftest import cli, cli_json, raw, snapshot, spawn, stories, wipe, write_lines
+
+GRAPHS = "MATCH (g:Graph) RETURN count(g) AS n"
+
+
+def without_times(database):
+    raw(database, "MATCH (g:Graph) REMOVE g.built_at")
+    return snapshot(database)
+
+
+def wait_for_progress(database, build, beyond=0):
+    while raw(database, GRAPHS)[0]["n"] <= beyond:
+        assert build.poll() is None, build.communicate()
+        time.sleep(0.02)
+
+
+def test_a_build_survives_kills_of_itself_and_of_the_server(database, tiny, tmp_path, home):
+    command = ("build", write_lines(tmp_path / "q.jsonl", stories(256)), "--model", tiny)
+    cli(*command)
+    unbroken = without_times(database)
+    wipe(database)
+
+    kept = 0
+    for victim, sent, status in [
+        ("client", signal.SIGKILL, -signal.SIGKILL),
+        ("client", signal.SIGINT, 130),
+        ("server", signal.SIGKILL, 3),
+    ]:
+        # A shell's background job ignores SIGINT, and so would its children.
+        build = spawn(*command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+        wait_for_progress(database, build, kept)
+        kept = raw(database, GRAPHS)[0]["n"]
+        psutil.Process(build.pid if victim == "client" else Server(home).status().pid).send_signal(
+            sent
+        )
+        said = build.communicate()[1]
+        assert build.returncode == status and "Traceback" not in said
+
+    (report,) = cli_json(*command)
+    assert 0 < report["built"] <= 256 - kept
+    restarted = Database(Login.managed(Server(home)))
+    assert without_times(restarted) == unbroken
+    restarted.close()
+
+
+def test_a_closed_pipe_is_quiet(database):
+    process = spawn("query", "UNWIND range(1, 1000000) AS n RETURN n", "--json")
+    assert process.stdout.readline() == '{"n": 1}\n'
+    process.stdout.close()
+    assert (process.wait(), process.stderr.read()) == (141, "")
+
+
+@pytest.mark.parametrize("form", [(), ("--json",), ("--csv",)])
+def test_a_full_disk_is_named(database, form):
+    with open("/dev/full", "w") as full:  # noqa: PTH123
+        process = spawn("query", "RETURN 1", *form, stdout=full, stdin=subprocess.DEVNULL)
+    (said,) = process.communicate()[1].splitlines()
+    assert process.returncode == 5 and "Free some disk space" in said

@@ -1,0 +1,98 @@
+"""The packed and padded runners, against transformers' own forward pass and `generate`."""
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kgstore.lm import hardware
+from kgstore.lm.decoding import MAX_TOKENS, decode
+from kgstore.lm.loading import load_pretrained
+from kgstore.lm.packed import PACKABLE, PackedRunner
+from kgstore.lm.runner import Continuation
+from kgstore.options import Decoding
+
+import tiny_models
+
+# Few distinct tokens, so that sequences share prefixes.
+TOKENS = st.lists(st.integers(3, 6), min_size=1, max_size=12).map(tuple)
+PROMPTS = [(5, 6, 7, 8), (5, 6, 7, 9, 10), (11,), (5, 6, 7, 8)]
+
+
+@pytest.fixture(scope="module", params=[*sorted(PACKABLE), "bloom", "bart"])
+def pair(request, tmp_path_factory):
+    folder = tiny_models.save(request.param, tmp_path_factory.mktemp("model"))
+    ours = load_pretrained(folder, device="cpu", precision="fp32")
+    assert isinstance(ours.runner, PackedRunner) == (request.param in PACKABLE)
+    return ours.runner, tiny_models.build(request.param)[0]
+
+
+def reference_score(network, prompt, tail):
+    if network.config.is_encoder_decoder:
+        decoded = torch.tensor([(2, 0, *tail)])
+        logits = network(input_ids=torch.tensor([prompt]), decoder_input_ids=decoded).logits
+    else:
+        logits = network(input_ids=torch.tensor([prompt + tail])).logits
+    return logits[0, -len(tail) - 1 : -1].log_softmax(-1)[range(len(tail)), tail].mean().item()
+
+
+@given(st.lists(st.tuples(TOKENS, TOKENS), min_size=1, max_size=12))
+def test_scores_match_one_forward_pass_each(pair, items):
+    runner, network = pair
+    with torch.no_grad():
+        scores = runner.mean_logprobs([Continuation(*item) for item in items]).tolist()
+        assert scores == pytest.approx([reference_score(network, *i) for i in items], abs=1e-4)
+
+
+@torch.no_grad()
+def test_greedy_decoding_matches_generate(pair):
+    runner, network = pair
+    drafts = decode(runner, PROMPTS, Decoding.parse("greedy"), {2}, ["seed"] * 4)
+    for prompt, (draft,) in zip(PROMPTS, drafts, strict=True):
+        seq2seq = network.config.is_encoder_decoder
+        start = {"decoder_input_ids": torch.tensor([[2, 0]])} if seq2seq else {}
+        output = network.generate(
+            torch.tensor([prompt]), max_new_tokens=MAX_TOKENS, min_new_tokens=1, **start
+        )[0, 2 if seq2seq else len(prompt) :].tolist()
+        assert list(draft.tokens) == [token for token in output if token != 2]
+        assert draft.mean_logprob == pytest.approx(
+            reference_score(network, prompt, draft.tokens), abs=1e-4
+        )
+
+
+@torch.no_grad()
+def test_beams_are_distinct_ranked_and_truly_scored(pair):
+    runner, network = pair
+    drafts = decode(runner, PROMPTS, Decoding.parse("beam-4"), set(range(2, 60)), ["seed"] * 4)
+    for prompt, beams in zip(PROMPTS, drafts, strict=True):
+        assert len({beam.tokens for beam in beams}) == 4
+        assert [beam.total for beam in beams] == sorted((b.total for b in beams), reverse=True)
+        for beam in beams:
+            expected = reference_score(network, prompt, beam.tokens)
+            assert beam.mean_logprob == pytest.approx(expected, abs=1e-4)
+
+
+@torch.no_grad()
+def test_sampling_depends_on_its_own_seed_and_not_on_neighbours(pair):
+    def sample(prompts, seeds):
+        drafts = decode(pair[0], prompts, Decoding.parse("top-3"), {2}, seeds)
+        return [draft.tokens for draft in drafts[-1]]
+
+    assert sample(PROMPTS, "wxyz") == sample(PROMPTS[-1:], "z") != sample(PROMPTS[-1:], "q")
+
+
+@torch.no_grad()
+def test_bf16_is_close_to_fp32(tiny):
+    items = [Continuation(prompt, (20, 21, 22)) for prompt in PROMPTS]
+    exact, rough = (
+        load_pretrained(tiny, device="cpu", precision=name).runner.mean_logprobs(items)
+        for name in ("fp32", "bf16")
+    )
+    assert rough.dtype == torch.float32
+    assert rough.tolist() == pytest.approx(exact.tolist(), abs=0.15)
+
+
+@pytest.mark.parametrize(("native", "dtype"), [(True, torch.bfloat16), (False, torch.float32)])
+def test_bf16_only_on_a_cpu_that_has_it(monkeypatch, native, dtype):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: native)
+    assert hardware.pick_dtype(torch.device("cpu")) == dtype

@@ -1,0 +1,84 @@
+"""Small models of real architectures, with random weights. Making them needs no network."""
+
+import torch
+import transformers
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
+
+from kgstore.commonsense.relations import RELATIONS
+
+_TEXT = """Ana Ben Cal lost found sold broke plates at the market . As a result , then felt wants
+This is because wanted Before that needed is seen as others want happy sad tired to go run eat
+none PersonX PersonY gets leaves water air pressure barometer measures plants roots"""
+_LLAMA_LIKE = {
+    "hidden_size": 32,
+    "intermediate_size": 64,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 4,
+    "num_key_value_heads": 2,
+    "head_dim": 8,
+    "max_position_embeddings": 512,
+    "initializer_range": 0.3,
+}
+_SHAPES = {
+    "llama": _LLAMA_LIKE,
+    "qwen2": _LLAMA_LIKE,
+    "qwen3": _LLAMA_LIKE,
+    "gpt_neox": _LLAMA_LIKE,
+    "bert": _LLAMA_LIKE | {"hidden_size": 384, "initializer_range": 0.05},
+    "gpt2": {"n_embd": 32, "n_layer": 2, "n_head": 4, "n_positions": 256, "initializer_range": 0.3},
+    "bloom": {"hidden_size": 32, "n_layer": 2, "n_head": 4, "initializer_range": 0.3},
+    "bart": {
+        "d_model": 32,
+        **dict.fromkeys(("encoder_layers", "decoder_layers"), 1),
+        **dict.fromkeys(("encoder_attention_heads", "decoder_attention_heads"), 4),
+        **dict.fromkeys(("encoder_ffn_dim", "decoder_ffn_dim"), 64),
+        "decoder_start_token_id": 2,
+        "forced_eos_token_id": None,
+        "init_std": 0.3,
+    },
+}
+
+
+def tokenizer(*, wrap=False, comet=False):
+    core = Tokenizer(models.BPE())
+    core.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    core.decoder = decoders.ByteLevel()
+    trainer = trainers.BpeTrainer(
+        special_tokens=["<s>", "<pad>", "</s>"],
+        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+        show_progress=False,
+    )
+    core.train_from_iterator([" " + " ".join(_TEXT.split())], trainer)
+    if wrap:
+        core.post_processor = processors.TemplateProcessing(
+            single="<s> $A </s>", special_tokens=[("<s>", 0), ("</s>", 2)]
+        )
+    wrapped = transformers.PreTrainedTokenizerFast(
+        tokenizer_object=core, bos_token="<s>", pad_token="<pad>", eos_token="</s>"
+    )
+    if comet:
+        wrapped.add_special_tokens({"additional_special_tokens": ["[GEN]", "[EOS]", *RELATIONS]})
+    return wrapped
+
+
+def build(architecture, *, comet=False, seed=0):
+    words = tokenizer(wrap=architecture in ("bart", "bert"), comet=comet)
+    config = transformers.AutoConfig.for_model(
+        architecture,
+        vocab_size=len(words),
+        bos_token_id=0,
+        pad_token_id=1,
+        eos_token_id=2,
+        **_SHAPES[architecture],
+    )
+    kind = {"bart": transformers.AutoModelForSeq2SeqLM, "bert": transformers.AutoModel}.get(
+        architecture, transformers.AutoModelForCausalLM
+    )
+    torch.manual_seed(seed)
+    return kind.from_config(config).eval(), words
+
+
+def save(architecture, folder, **options):
+    for part in build(architecture, **options):
+        part.save_pretrained(folder)
+    return folder
