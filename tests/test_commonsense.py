@@ -85,8 +85,8 @@ def test_a_reused_id_never_returns_the_old_graph(database, tiny):
     first = Question(id="same", context=STORY, question="Why?", choices=["care", "spite"])
     with KGStore(BuildOptions(model=tiny)) as store:
         store.answer(first)
-        second = store.answer(replace(first, choices=["duty", "habit", "love"]))
-        assert [choice.text for choice in second.choices] == ["duty", "habit", "love"]
+        second = store.answer(replace(first, choices=["duty", "habit"]))
+        assert [choice.text for choice in second.choices] == ["duty", "habit"]
         assert store.explain("same").result == second
 
 

@@ -39,7 +39,7 @@ class PackageExtractor:
         path = f"{java.ensure().parent}{os.pathsep}{os.environ.get('PATH', '')}"
         with patch.dict(os.environ, PATH=path), redirect_stdout(sys.stderr):
             self._package = StanfordOpenIE(
-                install_dir_path=self._folder.name, endpoint=f"http://127.0.0.1:{port}"
+                install_dir_path=self._folder.name, endpoint=f"http://localhost:{port}"
             )
             self._package.client.start()
         atexit.register(self.close)
@@ -48,13 +48,16 @@ class PackageExtractor:
         try:
             answers = [self._package.annotate(sentence) for sentence in sentences]
         except Exception as error:  # the package's errors share no base class
-            self.close()
             raise SetupError(
                 f"The stanford-openie package failed: {brief(error)}\nRun the command again."
             ) from error
         return [to_extractions(Triple(**t, confidence=1.0) for t in triples) for triples in answers]
 
     def close(self) -> None:
+        if not hasattr(self, "_package"):
+            return
         self._package.client.stop()  # leaving the package's `with` block would not
         self._package.client.server.wait()
+        with patch.dict(os.environ, CORENLP_HOME=""):  # its destructor unsets this
+            del self._package
         self._folder.cleanup()

@@ -1,0 +1,72 @@
+"""What the benchmarks share: scratch stores, and timing whole commands."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+from kgstore.runtime.server import Server
+
+KGSTORE = str(Path(sys.executable).with_name("kgstore"))
+
+
+class Run(NamedTuple):
+    stdout: str
+    seconds: float
+    peak_gb: float
+
+    def json(self) -> list[Any]:
+        return [json.loads(line) for line in self.stdout.splitlines()]
+
+
+@contextmanager
+def scratch_store() -> Iterator[Server]:
+    """A running Neo4j of its own, which commands use meanwhile. The user's is never touched."""
+    before = dict(os.environ)
+    with tempfile.TemporaryDirectory() as folder:
+        for name in ("NEO4J_URI", "ELASTICSEARCH_URL"):
+            os.environ.pop(name, None)
+        os.environ["KGSTORE_HOME"] = folder
+        server = Server()
+        try:
+            run("db", "start")
+            yield server
+        finally:
+            server.stop()
+            os.environ.clear()
+            os.environ.update(before)
+
+
+def start(*arguments: object, **options: Any) -> subprocess.Popen[str]:
+    return subprocess.Popen([KGSTORE, "-q", *map(str, arguments)], text=True, **options)
+
+
+def run(*arguments: object) -> Run:
+    """Run a kgstore command, which must succeed."""
+    with tempfile.TemporaryFile("w+") as out:
+        began = time.perf_counter()
+        process = start(*arguments, stdout=out)
+        watched, peak = psutil.Process(process.pid), 0
+        while process.poll() is None:
+            # Sampled, since the kernel's own peak counts this process's memory before the exec.
+            peak = max(peak, watched.memory_info().rss)
+            time.sleep(0.005)
+        seconds = time.perf_counter() - began
+        if process.returncode:
+            sys.exit(f"kgstore {arguments[0]} failed")
+        out.seek(0)
+        return Run(out.read(), seconds, peak / 1e9)
+
+
+def first_lines(path: str, count: int, out: Path, skip: int = 0) -> Path:
+    lines = Path(path).read_text(encoding="utf-8").splitlines(keepends=True)
+    out.write_text("".join(lines[skip : skip + count]), encoding="utf-8")
+    return out
