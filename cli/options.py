@@ -62,6 +62,8 @@ weights = click.option(
 building = together(
     click.option("--kind", type=one_of(options.KINDS), help="Treat every question as this kind."),
     commonsense,
+    click.option("--judge", metavar="NAME|none", help="Entailment model: a folder or a hub name."),
+    click.option("--reader", metavar="NAME|none", help="Language model for science questions."),
     corpus,
     extractor,
     weights,

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from kgstore import BuildOptions, QuestionFile
-from kgstore.commonsense.source import DEFAULT_BASE, DEFAULT_REVISION
+from kgstore.lm.source import LANGUAGE_MODEL, NONE
 from kgstore.options import SCIENCE
 from kgstore.store.database import Database, Login
 
@@ -29,7 +29,9 @@ def train() -> None:
 @train.command()
 @click.argument("data", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @_out
-@click.option("--base", default=DEFAULT_BASE, show_default=True, help="A causal language model.")
+@click.option(
+    "--base", default=LANGUAGE_MODEL.name, show_default=True, help="A causal language model."
+)
 @click.option("--revision", help="The base model's commit on the hub.")
 @click.option("--minutes", default=30.0, type=_POSITIVE, show_default=True, help="Time budget.")
 @click.option("--steps", type=click.IntRange(min=1), help="Step budget; makes a run repeatable.")
@@ -45,7 +47,9 @@ def comet(data: Path, out: Path, revision: str | None, device: str | None, **giv
     """
     from kgstore.commonsense import training
 
-    revision = revision or (DEFAULT_REVISION if given["base"] == DEFAULT_BASE else None)
+    revision = revision or (
+        LANGUAGE_MODEL.revision if given["base"] == LANGUAGE_MODEL.name else None
+    )
     recipe = training.Recipe(revision=revision, **{k: v for k, v in given.items() if v is not None})
     record = training.train(data, out, recipe, device or "auto")
     show(f"Trained on {record['tuples']:,} tuples in {record['steps_done']:,} steps.")
@@ -77,7 +81,9 @@ def kg2(
 
     shape = Shape() if rounds is None else Shape(rounds=rounds)
     recipe = Recipe(epochs=epochs or Recipe.epochs, seed=given["seed"], shape=shape)
-    building = options.gather(BuildOptions, {**given, "kind": SCIENCE})
+    building = options.gather(
+        BuildOptions, {**given, "kind": SCIENCE, "judge": NONE, "reader": NONE}
+    )
     with closing(Database(Login.from_environment())) as database:
         count = job.train(database, {f: QuestionFile(f) for f in files}, out, building, recipe)
     show(f"Trained on {count:,} questions. Use it with --weights {out}")

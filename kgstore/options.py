@@ -49,6 +49,10 @@ class BuildOptions:
     """`greedy`, `beam-N` or `top-K`."""
     seed: int = 0
     """For `top-K` sampling."""
+    judge: str | None = None
+    """An entailment model: a folder, a hub name or `none`. By default, DeBERTa-v3-base."""
+    reader: str | None = None
+    """The language model for science: a folder, a hub name or `none`. By default, SmolLM2-360M."""
     corpus: str = "default"
     """The corpus that science questions are answered from."""
     extractor: str = EXTRACTORS[0]

@@ -22,6 +22,9 @@ CREATE (question)-[:HAS_GRAPH]->(graph)
 WITH row, nodes, question
 MATCH (question)-[:HAS_CHOICE]->(answer:Answer)
 UNWIND range(0, size(nodes) - 1) AS place
-WITH answer, nodes[place] AS node,
-     row.logps[place][answer.position] AS logp, row.priors[answer.position] AS prior
-CREATE (node)-[:SCORES {logp: logp, prior: prior}]->(answer)
+WITH row, answer, place, nodes[place] AS node
+CREATE (node)-[:SCORES {
+  logp: row.logps[place][answer.position],
+  prior: row.priors[answer.position],
+  entailment: row.entailments[place][answer.position]
+}]->(answer)

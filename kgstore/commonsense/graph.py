@@ -1,6 +1,7 @@
 """A commonsense graph as plain values."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -29,3 +30,5 @@ class CommonsenseGraph:
     """Eqs. 1 and 6: each choice's score from the context, then from each inference."""
     priors: tuple[float, ...] = ()
     """Eq. 12: each choice's score from the question alone."""
+    entailments: Mapping[int, tuple[float, ...]] = field(default_factory=dict)
+    """The judge's score of each choice, by the number of each node that it judged."""

@@ -7,13 +7,12 @@ import torch
 
 from kgstore.commonsense.formats import Comet, Format, Phrases
 from kgstore.commonsense.pruning import Candidate
-from kgstore.commonsense.source import ModelSource
 from kgstore.lm.decoding import MAX_TOKENS, decode
 from kgstore.lm.loading import LanguageModel, load_pretrained
 from kgstore.lm.runner import Continuation, Tokens
+from kgstore.lm.source import ModelSource
 from kgstore.options import BuildOptions, Decoding
 from kgstore.progress import log
-from kgstore.runtime import hub
 
 _CACHED_TOKENS = 4096  # bounds the key-value cache while generating
 _USUAL_TAIL_TOKENS = 10
@@ -32,7 +31,7 @@ class KnowledgeModel:
 
     @classmethod
     def load(cls, source: ModelSource, options: BuildOptions) -> "KnowledgeModel":
-        folder = hub.fetch(source.base, source.revision).folder
+        folder = source.folder()
         log.info("Loading the knowledge model (%s)", source.name)
         loaded = load_pretrained(
             folder, source.adapter, device=options.device, precision=options.precision

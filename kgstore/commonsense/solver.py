@@ -9,6 +9,7 @@ from kgstore import limits
 from kgstore.commonsense.source import resolve
 from kgstore.errors import InputError
 from kgstore.keys import content_key
+from kgstore.lm import source
 from kgstore.options import COMMONSENSE, BuildOptions, Decoding, Reasoning
 from kgstore.questions.question import Question
 from kgstore.questions.reader import OnError, report
@@ -22,6 +23,7 @@ from kgstore.streams import batched
 
 if TYPE_CHECKING:
     from kgstore.commonsense.builder import Builder
+    from kgstore.lm.judge import Judge
 
 BUILDER_VERSION = 1
 """Raise it when the same options would build another graph."""
@@ -35,6 +37,7 @@ class CommonsenseSolver:
         self._database = database
         self._options = options
         self._source = resolve(options.model)
+        self._judge_source = source.optional(options.judge, source.JUDGE)
         decoding = Decoding.parse(options.decoding)
         self.batch_size = max(1, _BATCH_INFERENCES // (9 * decoding.width) ** max(1, options.hops))
         self.settings = Settings(
@@ -47,6 +50,7 @@ class CommonsenseSolver:
                 "hops": options.hops,
                 "decoding": options.decoding.lower(),
                 "seed": options.seed if decoding.samples else None,
+                "judge": self._judge_source and self._judge_source.digest,
             },
         )
 
@@ -57,6 +61,12 @@ class CommonsenseSolver:
 
         return Builder(KnowledgeModel.load(self._source, self._options), self._options)
 
+    @cached_property
+    def _judge(self) -> "Judge | None":
+        from kgstore.lm.judge import Judge
+
+        return self._judge_source and Judge.load(self._judge_source, self._options)
+
     def missing(self, questions: Sequence[Question]) -> list[Question]:
         stored = stored_graphs(self._database, self.settings, questions)
         return [question for question in questions if question.key not in stored]
@@ -65,11 +75,18 @@ class CommonsenseSolver:
         self._builder.check(question.context, question.question, question.choices)
 
     def build(self, questions: Sequence[Question]) -> None:
-        write_graphs(self._database, self.settings, questions, self._builder.build(questions))
+        from kgstore.commonsense.judging import judged
+
+        judge = self._judge  # first, so that a bad name costs no work
+        graphs = self._builder.build(questions)
+        if judge:
+            graphs = judged(questions, graphs, judge)
+        write_graphs(self._database, self.settings, questions, graphs)
 
     def infer(self, situations: Iterable[str], on_error: OnError | None) -> Iterator[Situation]:
         """The inferences about each situation, generating and storing those that are missing."""
-        settings = replace(self.settings, kind=SITUATION)
+        unjudged = {**self.settings.options, "judge": None}
+        settings = replace(self.settings, kind=SITUATION, options=unjudged)
         numbered = ((n, text) for n, text in enumerate(situations, 1) if text.strip())
         for batch in batched(numbered, self.batch_size):
             keys = [settings.graph_key(content_key(text.split())) for _, text in batch]

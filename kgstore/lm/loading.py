@@ -1,5 +1,7 @@
 """Loading a language model, with its tokenizer and the runner that suits it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -37,12 +39,23 @@ class LanguageModel:
         return str(self.tokenizer.decode(list(tokens), skip_special_tokens=True))
 
 
+@contextmanager
+def loading(folder: Path, wanted: str) -> Iterator[None]:
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    try:
+        yield
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        raise SetupError(
+            f"Could not load the model in {folder}: {brief(error)}\n"
+            f"Give {wanted}; if this one is damaged, delete it."
+        ) from error
+
+
 def load_pretrained(
     folder: Path, adapter: Path | None = None, *, device: str = "auto", precision: str = "auto"
 ) -> LanguageModel:
     where = pick_device(device)
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    try:
+    with loading(adapter or folder, "a causal or encoder-decoder language model"):
         config = transformers.AutoConfig.from_pretrained(folder)
         kind: Any = (
             transformers.AutoModelForSeq2SeqLM
@@ -53,11 +66,6 @@ def load_pretrained(
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
         if adapter:
             network = peft.PeftModel.from_pretrained(network, adapter).merge_and_unload()
-    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-        raise SetupError(
-            f"Could not load the model in {adapter or folder}: {brief(error)}\n"
-            "Give a causal or encoder-decoder language model; if this one is damaged, delete it."
-        ) from error
     network.to(where).eval()
     return LanguageModel(network, tokenizer, _runner(network, tokenizer))
 

@@ -7,11 +7,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from kgstore.commonsense.source import DEFAULT_BASE, DEFAULT_REVISION
 from kgstore.errors import KgstoreError, SetupError, brief
 from kgstore.keys import file_digest
+from kgstore.lm.source import ENCODER, JUDGE, LANGUAGE_MODEL, ModelSource
 from kgstore.runtime import corenlp, folders, hub, java, maven, server
-from kgstore.science.kg2.source import ENCODER, ENCODER_REVISION
 from kgstore.store.database import FORMAT, Database, Login
 
 _LEAST_FREE_BYTES = 10**9
@@ -32,8 +31,9 @@ def findings() -> Iterator[Finding]:
         "Neo4j's jars": lambda: _jars(server.PINS),
         "Neo4j": _neo4j,
         "PyTorch": _torch,
-        "knowledge model": lambda: _model(DEFAULT_BASE, DEFAULT_REVISION),
-        "text encoder": lambda: _model(ENCODER, ENCODER_REVISION),
+        "language model": lambda: _model(LANGUAGE_MODEL),
+        "judge": lambda: _model(JUDGE),
+        "text encoder": lambda: _model(ENCODER),
         "spaCy's model": _spacy,
         "Stanford Open IE": lambda: str(corenlp.users_own() or _jars(corenlp.PINS)),
         "Elasticsearch": _elasticsearch,
@@ -83,8 +83,9 @@ def _torch() -> str:
     return f"{torch.__version__} on {device}, in {str(pick_dtype(device)).removeprefix('torch.')}"
 
 
-def _model(name: str, revision: str) -> str:
-    return name if hub.is_downloaded(name, revision) else f"{name} is {_LATER}"
+def _model(model: ModelSource) -> str:
+    here = hub.is_downloaded(model.base, model.revision)
+    return model.name if here else f"{model.name} is {_LATER}"
 
 
 def _spacy() -> str:

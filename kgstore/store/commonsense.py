@@ -70,4 +70,5 @@ def _row(settings: Settings, subject_key: str, graph: CommonsenseGraph) -> Row:
         ],
         "logps": graph.logps,
         "priors": graph.priors,
+        "entailments": [graph.entailments.get(place) for place in range(len(graph.logps))],
     }

@@ -10,12 +10,11 @@ import transformers
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from kgstore.lm.batching import by_length
 from kgstore.lm.hardware import pick_dtype
-from kgstore.runtime import hub
-from kgstore.science.kg2.source import ENCODER, ENCODER_REVISION
+from kgstore.lm.source import ENCODER
 
 _MAX_TOKENS = 128
-_BATCH_TOKENS = 2048
 
 
 class TextEncoder:
@@ -27,7 +26,7 @@ class TextEncoder:
 
     @classmethod
     def load(cls, device: torch.device, precision: str = "auto") -> "TextEncoder":
-        folder = hub.fetch(ENCODER, ENCODER_REVISION).folder
+        folder = ENCODER.folder()
         transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         network = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32).to(device)
         encoder = cls(network, transformers.AutoTokenizer.from_pretrained(folder))
@@ -50,14 +49,10 @@ class TextEncoder:
         if not texts:
             return vectors
         tokens = self._tokenizer(list(texts), truncation=True, max_length=_MAX_TOKENS)["input_ids"]
-        waiting = sorted(range(len(texts)), key=lambda place: -len(tokens[place]))
-        first = 0
-        while first < len(waiting):
-            batch = waiting[first : first + _BATCH_TOKENS // len(tokens[waiting[first]])]
+        for batch in by_length(tokens):
             rows = [torch.tensor(tokens[place]) for place in batch]
             ids = pad_sequence(rows, batch_first=True, padding_value=-1).to(self._network.device)
             hidden = self._network(input_ids=ids.clamp(min=0), attention_mask=ids >= 0)[0]
             pooled = (hidden.float() * (ids >= 0)[..., None]).sum(1)
             vectors[batch] = torch.nn.functional.normalize(pooled).cpu()
-            first += len(batch)
         return vectors

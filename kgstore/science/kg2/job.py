@@ -10,6 +10,7 @@ import numpy as np
 from kgstore.errors import InputError
 from kgstore.keys import content_key
 from kgstore.lm.hardware import pick_device
+from kgstore.lm.source import ENCODER
 from kgstore.options import BuildOptions
 from kgstore.pipeline import Pipeline
 from kgstore.progress import bar
@@ -64,8 +65,8 @@ def train(
     fit(examples, encoder.piece_vectors, recipe, lambda net: net.save(out / source.WEIGHTS_FILE))
     record = {
         **asdict(recipe),
-        "encoder": source.ENCODER,
-        "encoder_revision": source.ENCODER_REVISION,
+        "encoder": ENCODER.name,
+        "encoder_revision": ENCODER.revision,
         "extractor": options.extractor,
         "questions": {Path(name).name: len(questions) for name, questions in sets.items()},
     }

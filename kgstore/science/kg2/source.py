@@ -7,8 +7,6 @@ from kgstore.keys import file_digest
 
 SHIPPED = Path(__file__).parent / "weights"
 WEIGHTS_FILE = "kg2.safetensors"
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-ENCODER_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 
 
 def weights_file(folder: str | None) -> Path:
