@@ -1,14 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test
+.PHONY: demo test chromium
 
 demo: .venv/.installed
 	$(BIN)/kgstore answer examples/social.jsonl
 	$(BIN)/kgstore corpus add examples/corpus --corpus demo
 	$(BIN)/kgstore answer examples/science.jsonl --corpus demo
 
-test: .venv/.installed-dev
+test: .venv/.installed-dev chromium
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
@@ -24,3 +24,10 @@ $(BIN)/pip:
 .venv/.installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --no-compile -e '.[dev]'
 	touch $@ .venv/.installed
+
+# For the tests of Neo4j Browser: the system's Chromium, else Debian's, else Playwright's.
+chromium: .venv/.installed-dev
+	@test -n "$$CHROMIUM" || command -v chromium || command -v google-chrome \
+	  || { test "$$(id -u)" = 0 && grep -qx ID=debian /etc/os-release && apt-get update -qq \
+	       && apt-get install -y -qq --no-install-recommends chromium; } \
+	  || $(BIN)/playwright install chromium

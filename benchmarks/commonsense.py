@@ -65,7 +65,7 @@ class Loop(KnowledgeModel):
 
 
 def beside_the_loop(path: str) -> None:
-    options, questions = BuildOptions(), list(islice(QuestionFile(path), COMPARED))
+    options, questions = BuildOptions(preset="paper"), list(islice(QuestionFile(path), COMPARED))
     with KGStore(options) as store:
         store.build(islice(QuestionFile(path), COMPARED, COMPARED + 2))  # loads and warms up
         began = time.perf_counter()

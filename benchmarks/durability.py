@@ -2,7 +2,8 @@
 
 python benchmarks/durability.py socialIQa_v1.4_dev.jsonl ARC-Easy-Dev.jsonl corpus/one-file.txt
 
-A small model with random weights stands in for COMET, so that kills fall on the store's work.
+A small model with random weights stands in for COMET and the reader, and there is no judge, so
+that kills fall on the store's work.
 """
 
 import json
@@ -50,12 +51,14 @@ def written(path: Path, lines: list[str]) -> Path:
     return path
 
 
-def kill_at_random(server: Server, files: list[Path], model: Path, rng: random.Random) -> str:
+def kill_at_random(
+    server: Server, files: list[Path], models: tuple[object, ...], rng: random.Random
+) -> str:
     """Returns who was killed, and how the two builds ended."""
     with KGStore() as store:
         before = len(store.graphs())
         builds = [
-            start("build", f, "--model", model, stderr=subprocess.PIPE, stdout=subprocess.PIPE)
+            start("build", f, *models, stderr=subprocess.PIPE, stdout=subprocess.PIPE)
             for f in files
         ]
         while len(store.graphs()) == before and builds[0].poll() is None:
@@ -73,10 +76,11 @@ def kill_at_random(server: Server, files: list[Path], model: Path, rng: random.R
 
 def main(social_path: str, science_path: str, corpus: str, folder: Path) -> None:
     model, rng = tiny_models.save("llama", folder / "model"), random.Random(0)
+    models = ("--model", model, "--reader", model, "--judge", "none")
     social = numbered(social_path, "s", ROUNDS * SOCIAL)
     science = numbered(science_path, "k", ROUNDS * SCIENCE)
     sample = written(folder / "sample.jsonl", social[:100] + science[:100])
-    answer = ("answer", sample, "--model", model, "--json")
+    answer = ("answer", sample, *models, "--json")
     with scratch_store() as server:
         run("corpus", "add", corpus)
         endings: Counter[str] = Counter()
@@ -84,10 +88,10 @@ def main(social_path: str, science_path: str, corpus: str, folder: Path) -> None
             lines = social[n * SOCIAL :][:SOCIAL] + science[n * SCIENCE :][:SCIENCE]
             rng.shuffle(lines)
             files = [written(folder / "a.jsonl", lines), written(folder / "b.jsonl", lines[:20:-1])]
-            endings[kill_at_random(server, files, model, rng)] += 1
+            endings[kill_at_random(server, files, models, rng)] += 1
         print(f"killed, and the builds' exit statuses: {dict(endings)}")
         everything = written(folder / "all.jsonl", social + science)
-        print("resumed:", run("build", everything, "--model", model).stdout.strip())
+        print("resumed:", run("build", everything, *models).stdout.strip())
         ids = Counter(entry["id"] for entry in run("list", "--json").json())
         expected = Counter(json.loads(line)["id"] for line in chain(social, science))
         partial = run("query", INCOMPLETE, "--json").json()

@@ -1,15 +1,18 @@
 """`kgstore eval`."""
 
+import json
+from contextlib import nullcontext
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import click
 
-from kgstore import BuildOptions, KGStore, Reasoning, evaluate_extractor
+from kgstore import BuildOptions, Evaluation, KGStore, Reasoning, evaluate_extractor
 from kgstore.streams import Counted
 
 from . import options, source
-from .output import show, show_json
+from .output import replacing, show, show_json
 
 
 @click.command("eval")
@@ -21,10 +24,15 @@ from .output import show, show_json
     default="questions",
     help="With carb, FILE holds gold tuples, and the extractor is scored.",
 )
+@click.option(
+    "--predictions", type=click.Path(dir_okay=False, path_type=Path), help="Write each answer here."
+)
 @options.building
 @options.reasoning
 @options.as_json
-def evaluate(task: str, limit: int | None, as_json: bool, **given: Any) -> None:
+def evaluate(
+    task: str, limit: int | None, predictions: Path | None, as_json: bool, **given: Any
+) -> None:
     """Answer questions that have gold labels, and report the accuracy.
 
     \b
@@ -43,14 +51,30 @@ def evaluate(task: str, limit: int | None, as_json: bool, **given: Any) -> None:
                 score.n, {"precision": score.precision, "recall": score.recall, "f1": score.f1}
             )
         return
-    with source.questions(given) as (questions, faults), KGStore(building) as store:
-        first = Counted(questions, like=questions, limit=limit)
-        evaluation = store.evaluate(first, reasoning, on_error=faults)
+    with (
+        source.questions(given) as (questions, faults),
+        KGStore(building) as store,
+        replacing(predictions) if predictions else nullcontext() as out,
+    ):
+        evaluation = store.evaluate(
+            Counted(questions, like=questions, limit=limit),
+            reasoning,
+            on_error=faults,
+            on_result=lambda result: out and print(json.dumps(result.to_dict()), file=out),
+        )
         if as_json:
             show_json(asdict(evaluation))
         else:
-            _show_figures(evaluation.n, {"accuracy": evaluation.accuracy, **evaluation.baselines})
-            show("The accuracy's 95% interval is {:.1f} to {:.1f}.".format(*evaluation.interval))
+            _show(evaluation)
+
+
+def _show(evaluation: Evaluation) -> None:
+    own = {"accuracy": evaluation.accuracy, "direct": evaluation.direct_accuracy}
+    _show_figures(evaluation.n, own | evaluation.baselines)
+    show("The accuracy's 95% interval is {:.1f} to {:.1f}.".format(*evaluation.interval))
+    low, high = evaluation.gain_interval
+    show(f"The gain over direct is {evaluation.gain:+.1f} ({low:+.1f} to {high:+.1f}).")
+    show(f"The expected calibration error is {evaluation.calibration_error:.3f}.")
 
 
 def _show_figures(n: int, percentages: dict[str, float]) -> None:

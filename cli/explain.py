@@ -47,17 +47,23 @@ def _show(explanation: Explanation, most: int) -> None:
     result = explanation.result
     show_ranking(result)
     show(f"\nWhat puts {result.answer} {explanation.margin:.3f} ahead of {explanation.runner_up}:")
+    show(f"  By scorer: {_by_scorer(explanation.scorer_leads)}")
     for difference in explanation.differences[:most]:
         show(f"  {difference.lead:+8.3f}  {describe(difference.steps)}")
     if hidden := explanation.differences[most:]:
         show(f"  {sum(d.lead for d in hidden):+8.3f}  {len(hidden)} more")
     if result.kind == "science":
-        most = min(most, 3)  # only the best path counts
+        most = min(most, 3)  # no more of them count
     for choice in result.choices:
         show(f"\n{choice.label}. {choice.text}: {choice.score:.3f} by {result.method}")
         for level in (level for level in explanation.levels if level.choice == choice.label):
-            show(f"  Level {level.level} adds {level.share:.3f}\n     share     score")
+            show(f"  Level {level.level} adds {level.share:.3f}: {_by_scorer(level.scorers)}")
+            show("     share     score")
             for path in level.paths[:most]:
                 show(f"  {path.share:8.3f}  {path.score:8.3f}  {describe(path.steps, 22)}")
             if rest := level.paths[most:]:
                 show(f"  {sum(path.share for path in rest):8.3f}  {'':8}  {len(rest)} more")
+
+
+def _by_scorer(shares: dict[str, float]) -> str:
+    return ", ".join(f"{scorer} {share:+.3f}" for scorer, share in shares.items())

@@ -9,7 +9,7 @@ from kgstore import KGStore
 from kgstore.analysis.exporting import FORMATS
 
 from . import options
-from .output import message
+from .output import message, replacing
 
 
 @click.command()
@@ -28,15 +28,6 @@ def export(ids: tuple[str, ...], format: str | None, output: Path | None) -> Non
         if output is None or str(output) == "-":
             store.export(sys.stdout, ids or None, format=format)
             return
-        # A failed export must not cost the file that it was to replace.
-        replaceable = output.is_file() or not output.exists()
-        target = output.with_name(output.name + ".partial") if replaceable else output
-        try:
-            with target.open("w", encoding="utf-8", newline="") as out:
-                count = store.export(out, ids or None, format=format)
-            if replaceable:
-                target.replace(output)
-        finally:
-            if replaceable:
-                target.unlink(missing_ok=True)
+        with replacing(output) as out:
+            count = store.export(out, ids or None, format=format)
     message(f"Wrote {count:,} graph(s) to {output}.")

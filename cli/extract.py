@@ -21,7 +21,9 @@ def extract(
     kgstore extract "Roots absorb water during the day."
     """
     with source.text_lines(text, file, encoding) as lines:
-        for sentence, tuples in kgstore.extract(lines, extractor or kgstore.BuildOptions.extractor):
+        for sentence, tuples in kgstore.extract(
+            lines, extractor or kgstore.BuildOptions().extractor
+        ):
             if not as_json:
                 show(sentence)
             for found in tuples:

@@ -52,14 +52,15 @@ commonsense = together(
 )
 
 corpus = click.option("--corpus", metavar="NAME", help="Which corpus.  [default: default]")
-extractor = click.option(
-    "--extractor", type=one_of(options.EXTRACTORS), help=f"[default: {BuildOptions.extractor}]"
-)
+extractor = click.option("--extractor", type=one_of(options.EXTRACTORS), help="[default: parse]")
 weights = click.option(
     "--weights", metavar="FOLDER", help="KG² weights, in place of those shipped."
 )
 
+preset = click.option("--preset", type=one_of(options.PRESETS), help="paper: the papers' methods.")
+
 building = together(
+    preset,
     click.option("--kind", type=one_of(options.KINDS), help="Treat every question as this kind."),
     commonsense,
     click.option("--judge", metavar="NAME|none", help="Entailment model: a folder or a hub name."),
@@ -70,15 +71,11 @@ building = together(
 )
 
 reasoning = together(
-    click.option(
-        "--method",
-        type=one_of(sum(options.METHODS.values(), ())),
-        help=f"[default: {' or '.join(methods[0] for methods in options.METHODS.values())}]",
-    ),
-    click.option("--gamma-g", type=float, help="Weight of a path's own score.  [default: 1]"),
-    click.option("--gamma-a", type=float, help="Weight of the choice's score.  [default: 1]"),
-    click.option(
-        "--beta", metavar="B0,B1", callback=_numbers, help="Level weights.  [default: 1,0.5]"
-    ),
-    click.option("--pmi", type=float, help=f"Weight of the prior.  [default: {Reasoning.pmi}]"),
+    click.option("--method", type=one_of(options.METHODS), help="[default: mean or combined]"),
+    click.option("--gamma-g", type=float, help="Weight of a path's own score."),
+    click.option("--gamma-a", type=float, help="Weight of COMET's or the reader's score."),
+    click.option("--gamma-j", type=float, help="Weight of the judge's score."),
+    click.option("--beta", metavar="B0,B1", callback=_numbers, help="Weight of each level."),
+    click.option("--pmi", type=float, help="Weight of a choice's prior."),
+    click.option("--focus", type=float, help="Weight of paths along the relation asked about."),
 )

@@ -4,7 +4,9 @@ import csv
 import json
 import logging
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TextIO
 
 from tqdm import tqdm
@@ -45,6 +47,21 @@ def show_csv(rows: Iterable[dict[str, Any]]) -> None:
         if number == 0:
             writer.writerow(map(csv_cell, row))
         writer.writerow(map(csv_cell, row.values()))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """Open a file to write. A failure on the way does not cost the file that was there."""
+    replaceable = path.is_file() or not path.exists()
+    target = path.with_name(path.name + ".partial") if replaceable else path
+    try:
+        with target.open("w", encoding="utf-8", newline="") as out:
+            yield out
+        if replaceable:
+            target.replace(path)
+    finally:
+        if replaceable:
+            target.unlink(missing_ok=True)
 
 
 def message(text: str) -> None:

@@ -22,6 +22,7 @@ from .output import show, show_csv, show_rows
 @click.option("--timeout", default=QUERY_SECONDS, show_default=True, help="In seconds.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
 @options.as_json
+@options.preset
 @options.reasoning
 @options.weights
 def query(

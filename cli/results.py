@@ -13,7 +13,10 @@ def show_ranking(result: Result) -> None:
         marks = ["tied"] * (choice.label in result.tied) + ["gold"] * (choice.label == result.gold)
         pointer = ">" if choice.label == result.answer else " "
         note = f"  ({', '.join(marks)})" if marks else ""
-        show(f"{pointer} {choice.score:8.3f}  {choice.label}. {choice.text}{note}")
+        figures = f"{choice.score:8.3f}  {choice.probability:4.0%}"
+        show(f"{pointer} {figures}  {choice.label}. {choice.text}{note}")
+    if result.weak:
+        show("  The evidence for this answer is weak.")
 
 
 def describe(steps: Sequence[Step], indent: int = 12) -> str:

@@ -1,6 +1,6 @@
 """The public entry point."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TextIO
@@ -41,6 +41,7 @@ class KGStore:
 
     def __init__(self, options: BuildOptions | None = None) -> None:
         self._options = options or BuildOptions()
+        self._reasoning = Reasoning(preset=self._options.preset)
         self._database = Database(Login.from_environment())
         self._pipeline = Pipeline(self._database, self._options)
 
@@ -77,7 +78,7 @@ class KGStore:
     ) -> Iterator[Result]:
         """Answer many questions, in batches, and yield the results in order."""
         for chunk in self._pipeline.stored(questions, on_error):
-            yield from self._pipeline.reason(chunk, reasoning or Reasoning())
+            yield from self._pipeline.reason(chunk, reasoning or self._reasoning)
 
     def evaluate(
         self,
@@ -85,9 +86,11 @@ class KGStore:
         reasoning: Reasoning | None = None,
         *,
         on_error: OnError | None = None,
+        on_result: Callable[[Result], object] | None = None,
     ) -> Evaluation:
         """Answer questions that have gold labels, and measure the accuracy."""
-        return evaluate(self._pipeline, questions, reasoning or Reasoning(), on_error)
+        reasoning = reasoning or self._reasoning
+        return evaluate(self._pipeline, questions, reasoning, on_error, on_result)
 
     def add_to_corpus(
         self,
@@ -143,7 +146,7 @@ class KGStore:
 
     def explain(self, id: str, reasoning: Reasoning | None = None) -> Explanation:
         """Why a stored question got its answer. `id` may also be a graph's key."""
-        return explain(self._database, self._pipeline, id, reasoning or Reasoning())
+        return explain(self._database, self._pipeline, id, reasoning or self._reasoning)
 
     def page(self, explanation: Explanation) -> str:
         """An explanation as a self-contained HTML page, with the graph drawn."""
@@ -193,7 +196,7 @@ class KGStore:
         values = dict(parameters or {})
         if named := find_named(cypher):
             cypher = named.text
-            values = named.parameters(values, reasoning or Reasoning(), self._options.weights)
+            values = named.parameters(values, reasoning or self._reasoning, self._options.weights)
             if "corpus" in named.declared:
                 corpus.note_coverage(self._database, values["corpus"])
         for record in self._database.query(cypher, values, timeout):

@@ -1,23 +1,24 @@
 """What to build, and how to reason over it."""
 
-import math
 import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from kgstore import limits
 from kgstore.errors import InputError
+from kgstore.weights import DEFAULTS, PAPER_METHODS
 
 COMMONSENSE, SCIENCE = KINDS = ("commonsense", "science")
-METHODS = {
-    COMMONSENSE: ("mean", "marginal", "max", "direct"),
-    SCIENCE: ("kg2", "ir", "no-supports"),
-}
-"""The methods for each kind of question, the default first."""
+METHODS = tuple(dict.fromkeys(method for methods in DEFAULTS.values() for method in methods))
+DEFAULT, PAPER = PRESETS = ("default", "paper")
 MODEL_FORMATS = ("auto", "phrases", "comet", "comet-aaai")
 EXTRACTORS = ("parse", "stanford", "stanford-openie")
 DEVICES = ("auto", "cpu", "cuda")
 PRECISIONS = ("auto", "fp32", "bf16")
+_PRESET_OPTIONS = {
+    DEFAULT: {"extractor": "parse"},
+    PAPER: {"extractor": "stanford", "judge": "none", "reader": "none"},
+}
 _RELATIONS = 9
 
 
@@ -37,6 +38,8 @@ class Decoding(NamedTuple):
 class BuildOptions:
     """What goes into a graph. Graphs built with different options are stored side by side."""
 
+    preset: str = DEFAULT
+    """With `paper`, the defaults are the papers': no judge, no reader, and Stanford Open IE."""
     kind: str | None = None
     """`commonsense` or `science`. By default, a question with a context is commonsense."""
     model: str | None = None
@@ -55,8 +58,8 @@ class BuildOptions:
     """The language model for science: a folder, a hub name or `none`. By default, SmolLM2-360M."""
     corpus: str = "default"
     """The corpus that science questions are answered from."""
-    extractor: str = EXTRACTORS[0]
-    """The Open IE extractor."""
+    extractor: str = ""
+    """`parse` (the default), `stanford` or `stanford-openie`."""
     weights: str | None = None
     """A folder of KG² weights. By default, those kgstore ships."""
     device: str = "auto"
@@ -65,6 +68,9 @@ class BuildOptions:
     """`fp32` or `bf16`. Not part of a graph's settings."""
 
     def __post_init__(self) -> None:
+        check_choice("preset", self.preset, PRESETS)
+        for name, value in _PRESET_OPTIONS[self.preset].items():
+            object.__setattr__(self, name, getattr(self, name) or value)
         check_choice("kind", self.kind or COMMONSENSE, KINDS)
         check_choice("model format", self.model_format, MODEL_FORMATS)
         check_choice("extractor", self.extractor, EXTRACTORS)
@@ -84,28 +90,42 @@ class BuildOptions:
 
 @dataclass(frozen=True, kw_only=True)
 class Reasoning:
-    """Parameters of the Cypher query that picks the answer. Changing them runs no model."""
+    """Parameters of the Cypher query that picks the answer. Changing them runs no model.
+    One left as None has the value that the preset gives the method."""
 
+    preset: str = DEFAULT
+    """`paper` gives the papers' own methods and weights."""
     method: str | None = None
-    """`direct`, `mean`, `max` or `marginal`; for science, `kg2`, `ir` or `no-supports`."""
-    gamma_g: float = 1.0
-    """The weight of a path's own score."""
-    gamma_a: float = 1.0
-    """The weight of the choice's score at the end of a path."""
-    beta: tuple[float, ...] = (1.0, 0.5)
+    """`mean`, `marginal`, `max` or `direct`; for science, `combined`, `kg2`, `ir`, `no-supports`
+    or `direct`."""
+    gamma_g: float | None = None
+    """The weight of a path's own score: how likely its inferences are, or KG²'s cosine."""
+    gamma_a: float | None = None
+    """The weight of COMET's or the reader's score of the choice."""
+    gamma_j: float | None = None
+    """The weight of the judge's score."""
+    beta: tuple[float, ...] | None = None
     """The weight of each level, from 0. The last stands for all deeper levels."""
-    pmi: float = 0.5
+    pmi: float | None = None
     """How much of a choice's prior is subtracted: 0 is none, 1 the full PMI."""
+    focus: float | None = None
+    """How many times a path counts when it ends along the relation that is asked about."""
 
     def __post_init__(self) -> None:
+        check_choice("preset", self.preset, PRESETS)
         if self.method:
-            check_choice("method", self.method, sum(METHODS.values(), ()))
-        weights = (self.gamma_g, self.gamma_a, self.pmi, *self.beta)
-        if not self.beta or not all(math.isfinite(w) and abs(w) <= 1e6 for w in weights):
+            check_choice("method", self.method, METHODS)
+        numbers = (self.gamma_g, self.gamma_a, self.gamma_j, self.pmi, *(self.beta or ()))
+        empty = self.beta is not None and not self.beta
+        if empty or not all(number is None or abs(number) <= 1e6 for number in numbers):
             raise InputError("gamma, beta and pmi must be numbers within ±1,000,000.")
+        if self.focus is not None and not 1e-6 <= self.focus <= 1e6:
+            raise InputError("focus must be a number from 0.000001 to 1,000,000.")
 
     def method_for(self, kind: str) -> str:
-        return self.method if self.method in METHODS[kind] else METHODS[kind][0]
+        if self.method and self.method in DEFAULTS[kind]:
+            return self.method
+        return PAPER_METHODS[kind] if self.preset == PAPER else next(iter(DEFAULTS[kind]))
 
 
 def check_choice(name: str, value: str, allowed: tuple[str, ...]) -> None:

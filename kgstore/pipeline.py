@@ -9,6 +9,7 @@ from typing import Protocol
 
 from kgstore.commonsense.solver import CommonsenseSolver
 from kgstore.errors import InputError, StoreError
+from kgstore.lm.lazy import LazyJudge
 from kgstore.options import COMMONSENSE, KINDS, SCIENCE, BuildOptions, Reasoning
 from kgstore.progress import bar, log
 from kgstore.questions.question import Question
@@ -44,14 +45,15 @@ class Solver(Protocol):
 class Pipeline:
     def __init__(self, database: Database, options: BuildOptions, *, embed: bool = True) -> None:
         self.built = 0
-        self.science = ScienceSolver(database, options, embed=embed)
+        self._judge = LazyJudge(options)
+        self.science = ScienceSolver(database, options, self._judge, embed=embed)
         self._database = database
         self._options = options
         self._noted: set[str] = set()
 
     @cached_property
     def commonsense(self) -> CommonsenseSolver:
-        return CommonsenseSolver(self._database, self._options)
+        return CommonsenseSolver(self._database, self._options, self._judge)
 
     def kind_of(self, question: Question) -> str:
         return self._options.kind or (COMMONSENSE if question.context else SCIENCE)

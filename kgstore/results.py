@@ -36,6 +36,8 @@ class Choice:
     label: str
     text: str
     score: float
+    probability: float
+    """That it is the right one. Calibrated for the default models and weights."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class Result:
     """The label of the best choice; in a tie, of the first of them."""
     tied: tuple[str, ...]
     """The labels that share the best score. Empty when one choice wins alone."""
+    weak: bool
+    """The answer is likelier wrong than right, has a close rival, or has no corpus sentence."""
     choices: tuple[Choice, ...]
     """In the question's order."""
     paths: tuple[Path, ...]

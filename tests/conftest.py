@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 from kgstore.cli.main import main
 
-from kgstore import KGStore
+from kgstore import BuildOptions, KGStore
 from kgstore.runtime.server import Server
 from kgstore.store.corpus import list_corpora
 from kgstore.store.database import Database, Login
@@ -21,6 +21,7 @@ import tiny_models
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
 KGSTORE = str(Path(sys.executable).with_name("kgstore"))
+PLAIN = ("--judge", "none", "--reader", "none")
 
 settings.register_profile(
     "seeded",
@@ -76,7 +77,7 @@ def database(home):
 
 @pytest.fixture
 def store(database):
-    with KGStore() as opened:
+    with KGStore(BuildOptions(judge="none", reader="none")) as opened:
         yield opened
 
 
@@ -84,6 +85,22 @@ def store(database):
 def tiny(tmp_path_factory):
     """The folder of a small causal model with random weights."""
     return str(tiny_models.save("llama", tmp_path_factory.mktemp("tiny")))
+
+
+@pytest.fixture(scope="session")
+def tiny_judge(tmp_path_factory):
+    return str(tiny_models.save("roberta", tmp_path_factory.mktemp("judge")))
+
+
+@pytest.fixture(scope="session")
+def small(tiny, tiny_judge):
+    """Options that put a small model in each large one's place."""
+    return ("--model", tiny, "--reader", tiny, "--judge", tiny_judge)
+
+
+@pytest.fixture(scope="session")
+def small_options(tiny, tiny_judge):
+    return BuildOptions(model=tiny, reader=tiny, judge=tiny_judge)
 
 
 def cli(*arguments, status=0, input=None):

@@ -7,10 +7,12 @@ import json
 import networkx
 import pytest
 
-from kgstore import BuildOptions, KGStore
+from kgstore import KGStore
 from kgstore.analysis.named_queries import named_queries
 from kgstore.commonsense.model import KnowledgeModel
+from kgstore.lm.judge import Judge
 from kgstore.science.kg2.embedder import Embedder
+from kgstore.science.reader import Reader
 
 import exported
 from conftest import EXAMPLES, cli, cli_json, raw, snapshot, stories, wipe, write_lines
@@ -21,14 +23,14 @@ HOSTILE += ["[bold]loud[/bold]", "\x1b[2J\x9b31mred", "=1+1"]
 
 
 @pytest.fixture
-def both_kinds(database, tiny):
+def both_kinds(database, small):
     cli("corpus", "add", EXAMPLES / "corpus")
-    return [result for file in FILES for result in cli_json("answer", file, "--model", tiny)]
+    return [result for file in FILES for result in cli_json("answer", file, *small)]
 
 
-def test_explain_and_its_cypher_give_the_answers_numbers(database, both_kinds, tiny):
+def test_explain_and_its_cypher_give_the_answers_numbers(database, both_kinds, small):
     for answer in (both_kinds[0], both_kinds[-1]):
-        command = ("explain", answer["id"], "--model", tiny)
+        command = ("explain", answer["id"], *small)
         (explanation,) = cli_json(*command)
         assert explanation["result"] == answer
         assert sum(d["lead"] for d in explanation["differences"]) == pytest.approx(
@@ -43,7 +45,7 @@ def test_explain_and_its_cypher_give_the_answers_numbers(database, both_kinds, t
     assert "kgstore list" in cli("explain", "nobody", status=2).stderr
 
 
-def test_named_queries(database, both_kinds, tiny):
+def test_named_queries(database, both_kinds, small):
     ran = set()
 
     def run(name, *options, **parameters):
@@ -56,10 +58,10 @@ def test_named_queries(database, both_kinds, tiny):
     assert social[1]["paths"][0]["score"] in [row["score"] for row in run("best-paths", id="soup")]
     wrong = sum(result["answer"] != result["gold"] for result in social)
     assert sum(row["wrong"] for row in run("wrong-answers")) == wrong
-    heavy = ("--beta", "1,50")
+    heavy = ("--beta", "1,50", "--pmi", 0.5, "--gamma-j", 0.1)
     direct, graph = (
-        cli_json("answer", FILES[0], "--model", tiny, *options)
-        for options in (("--method", "direct"), heavy)
+        cli_json("answer", FILES[0], *small, *options)
+        for options in ((*heavy, "--method", "direct"), heavy)
     )
     overturned = {a["id"] for a, b in zip(direct, graph, strict=True) if a["answer"] != b["answer"]}
     assert {row["id"] for row in run("overturned", *heavy)} == overturned != set()
@@ -80,7 +82,7 @@ def test_named_queries(database, both_kinds, tiny):
     answers = {row["id"]: row["answer"][0] for row in run("science-answers")}
     assert answers == {result["id"]: result["answer"] for result in both_kinds[6:]}
 
-    other = cli_json("answer", FILES[0], "--model", tiny, "--hops", 0)
+    other = cli_json("answer", FILES[0], *small, "--hops", 0)
     (compared,) = run("compare-models")
     disagree = sum(a["answer"] != b["answer"] for a, b in zip(social, other, strict=True))
     assert (compared["questions"], compared["disagree"]) == (6, disagree)
@@ -101,18 +103,20 @@ def test_named_query_mistakes(arguments, advice):
 
 
 def test_export_then_import_copies_every_node_and_edge(
-    database, both_kinds, tiny, tmp_path, monkeypatch
+    database, both_kinds, tiny, small, tmp_path, monkeypatch
 ):
     cli("infer", "Ana ran.", "--model", tiny)
     cli("corpus", "remove", "--all")
     before, text = snapshot(database), cli("export").stdout
     wipe(database)
     monkeypatch.delattr(KnowledgeModel, "load")
+    monkeypatch.delattr(Judge, "load")
+    monkeypatch.delattr(Reader, "load")
     monkeypatch.delattr(Embedder, "embed")
     assert "Imported 11 " in cli("import", "-", input=text).stdout
     assert "11 were already" in cli("import", "-", input=text).stdout
     assert snapshot(database) == before
-    assert [r for file in FILES for r in cli_json("answer", file, "--model", tiny)] == both_kinds
+    assert [r for file in FILES for r in cli_json("answer", file, *small)] == both_kinds
 
 
 def test_a_damaged_export_line_costs_no_other(database):
@@ -135,6 +139,7 @@ def test_the_format_1_fixture_opens_whole(database):
     edges = {json.dumps(edge) for record in records for edge in record["edges"]}
     assert sum(stats["relationships"].values()) == len(edges)
     weights = ("--gamma-g", 1, "--gamma-a", 1, "--beta", 1, "--pmi", 0.25)
+    weights += ("--gamma-j", 0.1, "--focus", 2)
     for line in exported.FIXTURE.with_name("format-1-answers.jsonl").read_text().splitlines():
         expected = json.loads(line)
         (found,) = cli_json("explain", expected["id"], "--method", expected["method"], *weights)
@@ -159,15 +164,15 @@ def test_graphml_and_csv_hold_the_same_edges(both_kinds, tmp_path):
     assert (tmp_path / "graphs.graphml").read_text() == kept
 
 
-def test_delete_keeps_what_others_share(database, tiny, tmp_path):
+def test_delete_keeps_what_others_share(database, small, tmp_path):
     cli("corpus", "add", EXAMPLES / "corpus")
     asked = {"question": "What attracts iron?", "choices": ["magnets", "wool"]}
     kept = write_lines(tmp_path / "kept.jsonl", [{**asked, "id": "kept"}, *stories(1)])
-    cli("build", kept, "--model", tiny)
+    cli("build", kept, *small)
     before = snapshot(database)
     more = [{**asked, "id": "gone", "choices": ["magnets", "feathers"]}, *stories(1, first=1)]
-    cli("build", write_lines(tmp_path / "gone.jsonl", more), "--model", tiny)
-    cli("build", kept, "--model", tiny, "--hops", 2)
+    cli("build", write_lines(tmp_path / "gone.jsonl", more), *small)
+    cli("build", kept, *small, "--hops", 2)
     cli("delete", "gone", "nobody", status=2)
     cli("delete", "gone", "q1")
     cli("delete", "--settings", cli_json("list")[0]["settings"])
@@ -175,7 +180,7 @@ def test_delete_keeps_what_others_share(database, tiny, tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["commonsense", "science"])
-def test_hostile_text_stays_text(database, tiny, tmp_path, kind):
+def test_hostile_text_stays_text(database, small, small_options, tmp_path, kind):
     (tmp_path / "=odd.txt").write_text("".join(f"Signs say {text} here.\n" for text in HOSTILE))
     cli("corpus", "add", tmp_path / "=odd.txt")
     name = HOSTILE[0] + HOSTILE[3]
@@ -185,7 +190,7 @@ def test_hostile_text_stays_text(database, tiny, tmp_path, kind):
         "question": "Signs say?",
         "choices": HOSTILE,
     }
-    options = ("--model", tiny, "--kind", kind)
+    options = (*small, "--kind", kind)
     printed = cli("answer", write_lines(tmp_path / "q.jsonl", [record]), *options).output
     assert all(text in printed for text in (*HOSTILE[:3], r"\x1b[2J\x9b31mred"))
 
@@ -203,5 +208,5 @@ def test_hostile_text_stays_text(database, tiny, tmp_path, kind):
         cells = [cell for row in csv.reader(io.StringIO(table)) for cell in row]
         assert "'=1+1" in cells and not any(cell.startswith("=") for cell in cells)
     assert "\x1b[2J" not in printed and "\x9b" not in printed
-    with KGStore(BuildOptions(model=tiny)) as store:
+    with KGStore(small_options) as store:
         assert HOSTILE[1] not in store.page(store.explain(name))

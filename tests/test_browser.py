@@ -17,9 +17,8 @@ QUIET += ["--disable-gpu", "--disable-quic", "--no-first-run"]
 
 @pytest.fixture
 def page():
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    names = (os.environ.get("CHROMIUM", "chromium"), "google-chrome")
     program = next(filter(None, map(shutil.which, names)), None)
-    assert program, "Install Chromium, or name it in CHROMIUM."
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=QUIET)
         opened = browser.new_page(viewport={"width": 1400, "height": 1000})
@@ -56,7 +55,7 @@ def test_browser_draws_the_questions_graph_in_kgstores_style(database, page):
     assert all("127.0.0.1" in url for url in page.fetched if url.startswith("http"))
 
 
-def test_the_page_draws_the_graph_and_runs_no_text(database, page, tiny, tmp_path):
+def test_the_page_draws_the_graph_and_runs_no_text(database, page, small, tmp_path):
     attack = "</script><img src=x onerror=\"top.document.title='owned'\">"
     record = {
         "id": "odd",
@@ -64,7 +63,7 @@ def test_the_page_draws_the_graph_and_runs_no_text(database, page, tiny, tmp_pat
         "question": "Why?",
         "choices": [attack, "b"],
     }
-    cli("build", write_lines(tmp_path / "q.jsonl", [record]), "--model", tiny)
+    cli("build", write_lines(tmp_path / "q.jsonl", [record]), *small)
     cli("explain", "odd", "--html", tmp_path / "page.html")
     page.goto((tmp_path / "page.html").as_uri())
     page.frame_locator("iframe").locator("canvas").first.wait_for(state="attached")

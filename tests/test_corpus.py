@@ -11,10 +11,10 @@ from kgstore.science.search.index import find_supports, open_index
 from kgstore.science.search.words import query_for
 from kgstore.science.solver import ScienceSolver
 
-from conftest import EXAMPLES, cli, cli_json, raw, snapshot
+from conftest import EXAMPLES, PLAIN, cli, cli_json, raw, snapshot
 from elastic_server import ElasticServer
 
-ASK = ("answer", "--question", "What attracts iron?", "-c", "magnets", "-c", "wool")
+ASK = ("answer", "--question", "What attracts iron?", "-c", "magnets", "-c", "wool", *PLAIN)
 
 
 @pytest.fixture(scope="module")

@@ -1,9 +1,10 @@
-"""KG² and COMET on exported graphs and small models: no Neo4j and no network."""
+"""KG², COMET and the judge on exported graphs and small models: no Neo4j and no network."""
 
 import pytest
 import torch
 
 from kgstore.lm.decoding import decode
+from kgstore.lm.judge import Judge
 from kgstore.lm.loading import load_pretrained
 from kgstore.lm.runner import Continuation
 from kgstore.options import Decoding
@@ -71,3 +72,12 @@ def test_comet_scores_and_generates_as_on_cpu(tiny, device):
         results.append((scores.tolist(), [row[0].tokens for row in drafts]))
     assert results[1][0] == pytest.approx(results[0][0], abs=COMET_TOLERANCE)
     assert results[1][1] == results[0][1]
+
+
+@DEVICES
+def test_a_judged_batch_scores_as_single_pairs_do_on_cpu(device):
+    pairs = [("Ana lost plates" + " at the market" * n, "Ana is sad") for n in range(4)]
+    network, tokenizer = tiny_models.build("roberta")
+    logits = [network(**tokenizer(*pair, return_tensors="pt")).logits[0] for pair in pairs]
+    singly = [(entailment - contradiction).item() for entailment, contradiction in logits]
+    assert Judge(network.to(device), tokenizer).score(pairs) == pytest.approx(singly, abs=1e-3)

@@ -26,8 +26,8 @@ def wait_for_progress(database, build, beyond=0):
         time.sleep(0.02)
 
 
-def test_a_build_survives_kills_of_itself_and_of_the_server(database, tiny, tmp_path, home):
-    command = ("build", write_lines(tmp_path / "q.jsonl", stories(256)), "--model", tiny)
+def test_a_build_survives_kills_of_itself_and_of_the_server(database, small, tmp_path, home):
+    command = ("build", write_lines(tmp_path / "q.jsonl", stories(256)), *small)
     cli(*command)
     unbroken = without_times(database)
     wipe(database)

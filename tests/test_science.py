@@ -1,9 +1,14 @@
 """Science questions, with the shipped KG² weights."""
 
+from collections import defaultdict
+from dataclasses import replace
+
 import pytest
 import torch
+import transformers
 
-from kgstore import Question, QuestionFile, Reasoning
+from kgstore import InputError, KGStore, Question, QuestionFile, Reasoning
+from kgstore.lm.loading import load_pretrained
 from kgstore.science.kg2 import source
 from kgstore.science.kg2.batch import Batch
 from kgstore.science.kg2.embedder import Embedder
@@ -11,12 +16,14 @@ from kgstore.science.kg2.encoder import TextEncoder
 from kgstore.science.kg2.features import featurize
 from kgstore.science.kg2.network import Network, score
 from kgstore.science.openie.parse import ParseExtractor
+from kgstore.science.reader import Reader, Task
 from kgstore.store.science import read_graphs
 
 import exported
-from conftest import EXAMPLES, cli, cli_json, raw, snapshot
+from conftest import EXAMPLES, PLAIN, cli, cli_json, raw, snapshot
 
 QUESTIONS = EXAMPLES / "science.jsonl"
+KG2_ALONE = (QUESTIONS, *PLAIN)
 
 
 @pytest.fixture
@@ -28,9 +35,11 @@ def store(store):
 def test_the_answer_shows_hypothesis_tuple_and_source(store):
     results = cli_json("answer", QUESTIONS)
     assert [(r["kind"], r["method"], r["answer"]) for r in results] == [
-        ("science", "kg2", r["gold"]) for r in results
+        ("science", "combined", r["gold"]) for r in results
     ]
-    hypothesis, best, sentence = results[1]["paths"][0]["steps"]
+    (matched,) = cli_json("explain", "roots", "--method", "kg2")
+    assert matched["result"]["paths"][0]["steps"] in [path["steps"] for path in results[1]["paths"]]
+    hypothesis, best, sentence = matched["result"]["paths"][0]["steps"]
     assert hypothesis["text"] == "The roots absorb water from the soil."
     assert best["text"].startswith("(Roots; absorb; ")
     assert (sentence["source"], sentence["line"]) == ("corpus/life.txt", 4)
@@ -58,6 +67,57 @@ def test_cypher_equals_pytorch(store, database, method, side, tmp_path):
     assert exported.science_graphs(tmp_path / "graphs.jsonl") == sorted(graphs)
 
 
+@pytest.mark.parametrize("without", [None, "judge", "reader"])
+def test_combined_and_direct_equal_their_formulas(store, database, small_options, without):
+    weights = {"gamma_g": 3, "gamma_a": 0.7, "gamma_j": 0.2, "beta": (0.4, 1.3), "pmi": 0.6}
+    claims = """MATCH (:Question {id: $id})-->(g:Graph)-->()-[c:CLAIMS]->(a)
+                RETURN g.negated AS negated, properties(c) AS c ORDER BY a.position"""
+    with KGStore(replace(small_options, **{without: "none"} if without else {})) as scored:
+        scored.build(questions := list(QuestionFile(QUESTIONS)))
+        for question in questions:
+            combined, direct, kg2, blank = (
+                scored.explain(question.id, Reasoning(method=method, **weights))
+                for method in ("combined", "direct", "kg2", "no-supports")
+            )
+            for place, row in enumerate(raw(database, claims, id=question.id)):
+                edge, sign = defaultdict(int, row["c"]), -1 if row["negated"] else 1
+                assert ("entailment" in edge, "logp" in edge) == (
+                    without != "judge",
+                    without != "reader",
+                )
+                cosine, alone = (e.levels[place].paths[0].scores["kg2"] for e in (kg2, blank))
+
+                def reader(name, explanation, edge=edge):
+                    length = edge["tokens"] ** explanation.parameters["length"]
+                    return 0.7 * length * (edge[name] - 0.6 * edge["prior"])
+
+                graph = 3 * cosine + reader("informed_logp", combined) + 0.2 * edge["entailment"]
+                assert [e.result.choices[place].score for e in (combined, direct)] == pytest.approx(
+                    [
+                        sign * (0.4 * reader("logp", combined) + 1.3 * graph),
+                        sign * 0.4 * (reader("logp", direct) + 3 * alone),
+                    ]
+                )
+            assert sum(combined.scorer_leads.values()) == pytest.approx(combined.margin)
+
+
+def test_the_reader_scores_as_a_plain_forward_pass_and_keeps_the_best_evidence(tiny):
+    model = load_pretrained(tiny, device="cpu", precision="fp32")
+    plain = transformers.AutoModelForCausalLM.from_pretrained(tiny)
+
+    def mean_logp(prompt):
+        tail = model.encode(" water air")
+        logits = plain(torch.tensor([model.encode_prompt(prompt) + tail[:-1]])).logits[0]
+        return logits[-len(tail) :].log_softmax(-1)[range(len(tail)), tail].mean().item()
+
+    task = Task("Why?", ["water air", "roots"], ["Best.", "Next.", "9" * 600])
+    asked = "Question: Why?\nAnswer:"
+    expected = [*map(mean_logp, (asked, "Answer:", f"Next.\nBest.\n{asked}")), 2]
+    assert list(Reader(model).read([task])[0][0]) == pytest.approx(expected, abs=1e-4)
+    with pytest.raises(InputError, match="limit of 512"):
+        Reader(model).check("9" * 600, ["a", "b"])
+
+
 def test_words_never_seen_in_training(store, tmp_path):
     (tmp_path / "alien.txt").write_text(
         "Florbs secrete zintrel. Quaxes secrete mubbin. Drelks eat ice."
@@ -71,11 +131,12 @@ def test_words_never_seen_in_training(store, tmp_path):
 
 
 def test_ir_ties_and_baselines(store):
-    (report,) = cli_json("eval", QUESTIONS, "--method", "ir")
+    (report,) = cli_json("eval", *KG2_ALONE, "--method", "ir")
     assert report["accuracy"] == report["baselines"]["ir"] == 100
-    assert report["baselines"].keys() == {"guess_all", "ir", "no_supports"}
+    assert report["baselines"].keys() == {"guess_all", "ir", "kg2", "no_supports"}
     unsupported = Question(question="Who wrote it?", choices=["Ana", "Ben", "Cal", "Dev"], gold="D")
     assert store.evaluate([unsupported], Reasoning(method="ir")).accuracy == 25
+    assert store.answer(unsupported).weak
 
 
 def test_a_sentence_is_extracted_once(store, database, monkeypatch):
@@ -95,21 +156,21 @@ def test_a_build_stopped_before_embedding_is_completed(store, database, monkeypa
 
     with monkeypatch.context() as patch:
         patch.setattr(Embedder, "embed", interrupt)
-        cli("build", QUESTIONS, status=130)
+        cli("build", *KG2_ALONE, status=130)
     assert "kgstore embed" in cli("explain", "roots", status=2).stderr
-    assert cli_json("eval", QUESTIONS)[0]["accuracy"] == 100
+    assert cli_json("eval", *KG2_ALONE)[0]["accuracy"] == 100
     before = snapshot(database)
-    assert cli_json("build", QUESTIONS)[0]["built"] == 0 and snapshot(database) == before
+    assert cli_json("build", *KG2_ALONE)[0]["built"] == 0 and snapshot(database) == before
 
 
 def test_retraining_and_embedding_again(store, database, tmp_path):
-    shipped = cli_json("answer", QUESTIONS)
+    shipped = cli_json("answer", *KG2_ALONE)
     cli("train", "kg2", QUESTIONS, "--out", tmp_path, "--epochs", 2, "--rounds", 0)
     assert "Embedded 4 " in cli("embed", "--weights", tmp_path).stdout
     assert (
-        cli_json("answer", QUESTIONS, "--weights", tmp_path)
+        cli_json("answer", *KG2_ALONE, "--weights", tmp_path)
         != shipped
-        == cli_json("answer", QUESTIONS)
+        == cli_json("answer", *KG2_ALONE)
     )
     models = "MATCH ()-[e:EMBEDS]->() RETURN count(DISTINCT e.model) AS n"
     assert raw(database, models) == [{"n": 2}]
@@ -117,7 +178,7 @@ def test_retraining_and_embedding_again(store, database, tmp_path):
     assert raw(database, models) == [{"n": 1}]
 
 
-def test_a_file_of_both_kinds_keeps_its_order_and_kind_overrides(store, tiny):
+def test_a_file_of_both_kinds_keeps_its_order_and_kind_overrides(store, small):
     social, science = (f.read_text().splitlines() for f in (EXAMPLES / "social.jsonl", QUESTIONS))
     mixed = "\n".join([science[0], social[0], science[1]])
     for options, kinds in [
@@ -125,6 +186,6 @@ def test_a_file_of_both_kinds_keeps_its_order_and_kind_overrides(store, tiny):
         (("--kind", "science"), ["science"] * 3),
         (("--kind", "commonsense"), ["commonsense"] * 3),
     ]:
-        results = cli_json("answer", "--model", tiny, *options, input=mixed)
+        results = cli_json("answer", *small, *options, input=mixed)
         assert [result["id"] for result in results] == ["barometer", "keys", "roots"]
         assert [result["kind"] for result in results] == kinds

@@ -17,7 +17,7 @@ from kgstore.runtime import java, maven
 from kgstore.runtime.server import Server
 from kgstore.store.database import Database, Login
 
-from conftest import EXAMPLES, cli, cli_json, raw, snapshot, spawn, stories, write_lines
+from conftest import EXAMPLES, PLAIN, cli, cli_json, raw, snapshot, spawn, stories, write_lines
 
 
 @pytest.fixture
@@ -58,12 +58,10 @@ def test_it_is_private(database, home):
 
 
 def test_two_commands_share_a_new_server_and_backups_move_between_stores(
-    database, tiny, tmp_path, monkeypatch, home
+    database, small, tmp_path, monkeypatch, home
 ):
     cli("corpus", "add", EXAMPLES / "corpus")
-    asking = [
-        ("answer", EXAMPLES / f"{name}.jsonl", "--model", tiny) for name in ("social", "science")
-    ]
+    asking = [("answer", EXAMPLES / f"{name}.jsonl", *small) for name in ("social", "science")]
     answers, stored = [cli_json(*command) for command in asking], snapshot(database)
     dump = tmp_path / "store.dump"
     cli("db", "backup", dump)
@@ -98,16 +96,16 @@ def test_a_recycled_process_id_is_not_taken_for_the_server(tmp_path):
     assert Server(tmp_path).status() is None and not Server(tmp_path).stop()
 
 
-def test_another_neo4j_keeps_its_own_nodes(database, external, tiny, tmp_path):
+def test_another_neo4j_keeps_its_own_nodes(database, external, small, tmp_path):
     raw(
         database,
         "CREATE (:Question {id: 'q0'})-[:HAS_GRAPH]->(:Graph {kind: 'commonsense'}), "
         "(:Question {id: 'q0'}), (:Term {text: 'water'}), (:Sentence), (:Corpus {name: 'default'})",
     )
     theirs = snapshot(database)
-    cli("answer", write_lines(tmp_path / "q.jsonl", stories(2)), "--model", tiny)
+    cli("answer", write_lines(tmp_path / "q.jsonl", stories(2)), *small)
     cli("corpus", "add", EXAMPLES / "corpus")
-    cli("answer", EXAMPLES / "science.jsonl")
+    cli("answer", EXAMPLES / "science.jsonl", *PLAIN)
     assert len(cli_json("list")) == len(cli("export").stdout.splitlines()) == 6
     cli("delete", "--all")
     cli("corpus", "remove", "--all")

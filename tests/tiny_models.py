@@ -25,6 +25,8 @@ _SHAPES = {
     "qwen3": _LLAMA_LIKE,
     "gpt_neox": _LLAMA_LIKE,
     "bert": _LLAMA_LIKE | {"hidden_size": 384, "initializer_range": 0.05},
+    "roberta": _LLAMA_LIKE
+    | {"max_position_embeddings": 514, "id2label": {0: "ENTAILMENT", 1: "CONTRADICTION"}},
     "gpt2": {"n_embd": 32, "n_layer": 2, "n_head": 4, "n_positions": 256, "initializer_range": 0.3},
     "bloom": {"hidden_size": 32, "n_layer": 2, "n_head": 4, "initializer_range": 0.3},
     "bart": {
@@ -62,7 +64,7 @@ def tokenizer(*, wrap=False, comet=False):
 
 
 def build(architecture, *, comet=False, seed=0):
-    words = tokenizer(wrap=architecture in ("bart", "bert"), comet=comet)
+    words = tokenizer(wrap=architecture in ("bart", "bert", "roberta"), comet=comet)
     config = transformers.AutoConfig.for_model(
         architecture,
         vocab_size=len(words),
@@ -71,9 +73,11 @@ def build(architecture, *, comet=False, seed=0):
         eos_token_id=2,
         **_SHAPES[architecture],
     )
-    kind = {"bart": transformers.AutoModelForSeq2SeqLM, "bert": transformers.AutoModel}.get(
-        architecture, transformers.AutoModelForCausalLM
-    )
+    kind = {
+        "bart": transformers.AutoModelForSeq2SeqLM,
+        "bert": transformers.AutoModel,
+        "roberta": transformers.AutoModelForSequenceClassification,
+    }.get(architecture, transformers.AutoModelForCausalLM)
     torch.manual_seed(seed)
     return kind.from_config(config).eval(), words
 

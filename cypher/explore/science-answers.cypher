@@ -3,7 +3,7 @@
 MATCH (question:Question)-[:HAS_GRAPH]->(stored:Graph {kind: 'science'})
 WHERE $model IN stored.embedded_by
 // include reason/science
-WITH question, label, text, score, levels[0].paths[0].steps[-1].text AS evidence, stored
+WITH question, label, text, score, levels[-1].paths[0].steps[-1].text AS evidence, stored
 ORDER BY score DESC, label
 WITH question, stored, collect(label + '. ' + text)[0] AS answer, collect(score) AS scores,
      collect(evidence)[0] AS evidence

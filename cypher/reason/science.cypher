@@ -2,20 +2,24 @@
 //   kg2          sigmoid(max cosine between a hypothesis's predicates and its supports' - 0.5)
 //   no-supports  the same against the blank vector, which also stands in when there is no support
 //   ir           the BM25 score of the best support
+//   combined     a weighted sum: KG²'s cosine, the reader without and with the evidence, the judge
+//   direct       the same with no corpus: the reader alone, and the cosine with the blank
 UNWIND $graphs AS graph
 CALL (graph) {
-  MATCH (built:Graph {kg_key: graph})-[:TESTS]->(hypothesis)-[:CLAIMS]->(answer)
-  WITH built, hypothesis, answer,
+  MATCH (built:Graph {kg_key: graph})-[:TESTS]->(hypothesis)-[claim:CLAIMS]->(answer)
+  WITH hypothesis, claim, answer,
+       // With NOT or EXCEPT the hypotheses are stated positively, and the least supported one wins.
+       CASE WHEN built.negated THEN -1 ELSE 1 END AS sign,
        [(hypothesis)-[edge:EMBEDS {model: $model, side: 'hypothesis'}]->(:Predicate) | edge.vector]
-         AS claims,
+         AS vectors,
        {relation: 'hypothesis', text: hypothesis.text} AS start
-  CALL (hypothesis, claims, start) {
+  CALL (hypothesis, vectors, start) {
     MATCH (hypothesis)-[edge:EMBEDS {model: $model, side: 'support'}]->(predicate:Predicate)
           <-[:STATES]-(sentence:Sentence)
-    WHERE $method = 'kg2'
-    UNWIND claims AS claim
+    WHERE $method IN ['kg2', 'combined']
+    UNWIND vectors AS vector
     // Neo4j's function gives (1 + cosine) / 2.
-    WITH predicate, sentence, max(2 * vector.similarity.cosine(claim, edge.vector) - 1) AS cosine
+    WITH predicate, sentence, max(2 * vector.similarity.cosine(vector, edge.vector) - 1) AS cosine
     ORDER BY cosine DESC, predicate.kg_key
     RETURN collect({score: 1 / (1 + exp(0.5 - cosine)), scores: {kg2: cosine}, steps: [
       start,
@@ -23,41 +27,66 @@ CALL (graph) {
       sentence {relation: 'sentence', .text, .source, .line}
     ]}) AS matched
   }
-  CALL (hypothesis, claims, start) {
+  CALL (hypothesis, vectors, start) {
     MATCH (hypothesis)-[edge:EMBEDS {model: $model, side: 'blank'}]->()
-    UNWIND claims AS claim
-    WITH max(2 * vector.similarity.cosine(claim, edge.vector) - 1) AS cosine
+    UNWIND vectors AS vector
+    WITH max(2 * vector.similarity.cosine(vector, edge.vector) - 1) AS cosine
     RETURN [{score: 1 / (1 + exp(0.5 - cosine)), scores: {kg2: cosine}, steps: [start]}] AS blank
   }
   CALL (hypothesis, start) {
     MATCH (hypothesis)-[support:SUPPORTED_BY]->(sentence)
-    WHERE $method = 'ir'
-    WITH support, sentence ORDER BY support.rank
-    RETURN collect({score: support.score, scores: {bm25: support.score}, steps: [
-      start, sentence {relation: 'sentence', .text, .source, .line}
-    ]}) AS retrieved
+    WITH support, sentence {relation: 'sentence', .text, .source, .line} AS step
+    ORDER BY CASE $method WHEN 'ir' THEN support.rank ELSE -support.similarity END, support.rank
+    RETURN collect(CASE WHEN support.evidence THEN step END) AS evidence,
+           collect(CASE $method WHEN 'ir' THEN
+             {score: support.score, scores: {bm25: support.score}, steps: [start, step]}
+           END) AS retrieved
   }
-  WITH built, answer, CASE
+  WITH *, CASE
     WHEN size(matched + retrieved) > 0 THEN matched + retrieved
     WHEN $method = 'ir' THEN [{score: 0.0, scores: {bm25: 0.0}, steps: [start]}]
     ELSE blank
   END AS paths
-  // With NOT or EXCEPT the hypotheses are stated positively, and the least supported one wins.
-  WITH answer, paths, CASE
-    WHEN NOT built.negated THEN paths[0].score
-    WHEN $method = 'ir' THEN 0.0 - paths[0].score
-    ELSE 1 - paths[0].score
-  END AS score
+  CALL (claim, sign, start, evidence, paths) {
+    // One scorer: its best path is the whole score.
+    WITH paths WHERE $method IN ['kg2', 'no-supports', 'ir']
+    WITH paths, sign * paths[0].score + toInteger(sign < 0 AND $method <> 'ir') AS share
+    RETURN 0 AS level, share,
+           CASE $method WHEN 'ir' THEN {bm25: share} ELSE {kg2: share} END AS scorers,
+           [place IN range(0, size(paths[..$paths]) - 1) | {
+             score: paths[place].score, scores: paths[place].scores, steps: paths[place].steps,
+             share: CASE place WHEN 0 THEN share ELSE 0.0 END
+           }] AS shown
+    UNION ALL
+    // Several: a scorer that the graph was built without is null, and adds nothing.
+    WITH toInteger($method = 'combined') AS top_level, claim.tokens ^ $length AS length
+    WHERE $method IN ['combined', 'direct']
+    UNWIND [
+      {level: 0, steps: [], scores: {reader: length * (claim.logp - $pmi * claim.prior)}},
+      {level: top_level, steps: paths[0].steps, scores: paths[0].scores},
+      {level: 1, steps: [start] + evidence, scores: {
+        reader: length * (claim.informed_logp - $pmi * claim.prior), judge: claim.entailment
+      }}
+    ] AS path
+    WITH path, path.level AS level, sign * coalesce($beta[path.level], $beta[-1]) AS beta,
+         $gamma_g * coalesce(path.scores.kg2, 0) AS kg2,
+         $gamma_a * coalesce(path.scores.reader, 0) AS reader,
+         $gamma_j * coalesce(path.scores.judge, 0) AS judge
+    WHERE level <= top_level AND any(name IN keys(path.scores) WHERE path.scores[name] IS NOT NULL)
+    RETURN level, sum(beta * (kg2 + reader + judge)) AS share,
+           {kg2: sum(beta * kg2), reader: sum(beta * reader), judge: sum(beta * judge)} AS scorers,
+           collect(path {
+             .scores, .steps, score: kg2 + reader + judge, share: beta * (kg2 + reader + judge)
+           }) AS shown
+  }
+  WITH answer, level, share, scorers, shown ORDER BY level
+  WITH answer, sum(share) AS score,
+       collect({level: level, share: share, scorers: scorers, paths: shown}) AS levels
   ORDER BY answer.position
-  RETURN max(score) AS top, collect(answer {.label, .text, score: score, levels: [{
-    level: 0,
-    share: score,
-    paths: [place IN range(0, size(paths[..$paths]) - 1) | {
-      score: paths[place].score, scores: paths[place].scores, steps: paths[place].steps,
-      share: CASE place WHEN 0 THEN score ELSE 0.0 END
-    }]
-  }]}) AS choices
+  RETURN collect(answer {.label, .text, score: score, levels: levels}) AS choices, max(score) AS top
 }
+WITH *, reduce(total = 0.0, c IN choices | total + exp($sharpness * (c.score - top))) AS mass
 UNWIND choices AS choice
 RETURN graph, choice.label AS label, choice.text AS text, choice.score AS score,
+       exp($sharpness * (choice.score - top)) / mass AS probability,
        choice.score >= top - 1e-9 AS best, choice.levels AS levels

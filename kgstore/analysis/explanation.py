@@ -22,6 +22,8 @@ class Level:
     level: int
     share: float
     """What it adds to the choice's score. Its paths' shares add up to this."""
+    scorers: dict[str, float]
+    """The same share, by scorer."""
     paths: tuple[Path, ...]
 
 
@@ -41,6 +43,8 @@ class Explanation:
     margin: float
     differences: tuple[Difference, ...]
     """Largest first. Their leads add up to the margin."""
+    scorer_leads: dict[str, float]
+    """The margin, by scorer."""
     query: str
     parameters: dict[str, Any]
 
@@ -62,7 +66,13 @@ def explain(database: Database, pipeline: Pipeline, id: str, reasoning: Reasonin
     rows = choice_rows(database, entry.kind, [entry.graph], parameters, paths)[entry.graph]
     result = to_result(rows, entry, entry.kind, parameters["method"])
     levels = tuple(
-        Level(row["label"], level["level"], level["share"], tuple(level_paths(row["label"], level)))
+        Level(
+            row["label"],
+            level["level"],
+            level["share"],
+            {n: s for n, s in sorted(level["scorers"].items()) if abs(s) > 1e-9},
+            tuple(level_paths(row["label"], level)),
+        )
         for row in rows
         for level in row["levels"]
     )
@@ -70,8 +80,11 @@ def explain(database: Database, pipeline: Pipeline, id: str, reasoning: Reasonin
         result.choices, key=lambda c: (c.label != result.answer, -c.score)
     )
     leads: dict[tuple[Step, ...], float] = defaultdict(float)
+    scorer_leads: dict[str, float] = defaultdict(float)
     for level in levels:
         if sign := {winner.label: 1, runner_up.label: -1}.get(level.choice):
+            for scorer, share in level.scorers.items():
+                scorer_leads[scorer] += sign * share
             for path in level.paths:
                 if path.share:
                     leads[path.steps] += sign * path.share
@@ -82,6 +95,7 @@ def explain(database: Database, pipeline: Pipeline, id: str, reasoning: Reasonin
         runner_up=runner_up.label,
         margin=winner.score - runner_up.score,
         differences=tuple(Difference(*p) for p in sorted(leads.items(), key=lambda p: -abs(p[1]))),
+        scorer_leads=dict(scorer_leads),
         query=cypher(f"reason/{entry.kind}"),
         parameters={"graphs": [entry.graph], "paths": paths, **parameters},
     )

@@ -13,7 +13,8 @@ from kgstore.store.catalog import entries
 from kgstore.store.database import FORMAT, Database, Row
 from kgstore.store.subgraphs import Subgraph, read_subgraphs
 
-_NUMBERS = ("score", "logp", "prior", "rank", "confidence")
+_NUMBERS: tuple[str, ...] = ("score", "logp", "prior", "entailment", "informed_logp", "tokens")
+_NUMBERS += ("rank", "similarity", "evidence", "confidence")
 
 
 def export(database: Database, out: TextIO, ids: Sequence[str] | None, format: str) -> int:

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from kgstore.errors import InputError
-from kgstore.options import COMMONSENSE, SCIENCE, Reasoning
+from kgstore.options import SCIENCE, Reasoning
 from kgstore.science.kg2.source import model_name
 from kgstore.science.openie.arguments import term
 from kgstore.store.queries import cypher, names_in
-from kgstore.store.reasoning import commonsense_parameters
+from kgstore.store.reasoning import query_parameters
 
 _DECLARATION = re.compile(r"^// \$(\w+): (\w+)(?: = (\S+))?", re.MULTILINE)
 _INCLUDE = re.compile(r"^// include reason/(\w+)$", re.MULTILINE)
@@ -55,12 +55,10 @@ class NamedQuery:
             takes = ", ".join(self.declared) or "none"
             raise InputError(f"{self.name} has no parameter {min(unknown)!r}. It takes: {takes}.")
         values: dict[str, Any] = {}
-        if self.reasons_over == COMMONSENSE:
-            values = commonsense_parameters(reasoning, reasoning.method_for(COMMONSENSE))
-        elif self.reasons_over == SCIENCE:
-            values = {"method": reasoning.method_for(SCIENCE), "model": model_name(weights)}
         if self.reasons_over:
-            values["paths"] = 1
+            values = {**query_parameters(reasoning, self.reasons_over), "paths": 1}
+        if self.reasons_over == SCIENCE:
+            values["model"] = model_name(weights)
         for name, (kind, default) in self.declared.items():
             if (value := given.get(name, default)) is None:
                 raise InputError(f"{self.name} needs a value for {name}: --param {name}=...")

@@ -9,7 +9,7 @@ from kgstore import limits
 from kgstore.commonsense.source import resolve
 from kgstore.errors import InputError
 from kgstore.keys import content_key
-from kgstore.lm import source
+from kgstore.lm.lazy import LazyJudge
 from kgstore.options import COMMONSENSE, BuildOptions, Decoding, Reasoning
 from kgstore.questions.question import Question
 from kgstore.questions.reader import OnError, report
@@ -18,12 +18,11 @@ from kgstore.settings import Settings
 from kgstore.store.commonsense import read_inferences, write_graphs, write_situations
 from kgstore.store.database import Database, Row
 from kgstore.store.questions import stored_graphs
-from kgstore.store.reasoning import commonsense_parameters
+from kgstore.store.reasoning import query_parameters
 from kgstore.streams import batched
 
 if TYPE_CHECKING:
     from kgstore.commonsense.builder import Builder
-    from kgstore.lm.judge import Judge
 
 BUILDER_VERSION = 1
 """Raise it when the same options would build another graph."""
@@ -33,11 +32,11 @@ _BATCH_INFERENCES = 288
 
 
 class CommonsenseSolver:
-    def __init__(self, database: Database, options: BuildOptions) -> None:
+    def __init__(self, database: Database, options: BuildOptions, judge: LazyJudge) -> None:
         self._database = database
         self._options = options
         self._source = resolve(options.model)
-        self._judge_source = source.optional(options.judge, source.JUDGE)
+        self._judge = judge
         decoding = Decoding.parse(options.decoding)
         self.batch_size = max(1, _BATCH_INFERENCES // (9 * decoding.width) ** max(1, options.hops))
         self.settings = Settings(
@@ -50,7 +49,7 @@ class CommonsenseSolver:
                 "hops": options.hops,
                 "decoding": options.decoding.lower(),
                 "seed": options.seed if decoding.samples else None,
-                "judge": self._judge_source and self._judge_source.digest,
+                "judge": judge.digest,
             },
         )
 
@@ -60,12 +59,6 @@ class CommonsenseSolver:
         from kgstore.commonsense.model import KnowledgeModel
 
         return Builder(KnowledgeModel.load(self._source, self._options), self._options)
-
-    @cached_property
-    def _judge(self) -> "Judge | None":
-        from kgstore.lm.judge import Judge
-
-        return self._judge_source and Judge.load(self._judge_source, self._options)
 
     def missing(self, questions: Sequence[Question]) -> list[Question]:
         stored = stored_graphs(self._database, self.settings, questions)
@@ -77,7 +70,7 @@ class CommonsenseSolver:
     def build(self, questions: Sequence[Question]) -> None:
         from kgstore.commonsense.judging import judged
 
-        judge = self._judge  # first, so that a bad name costs no work
+        judge = self._judge.model  # first, so that a bad name costs no work
         graphs = self._builder.build(questions)
         if judge:
             graphs = judged(questions, graphs, judge)
@@ -108,4 +101,4 @@ class CommonsenseSolver:
             yield from (Situation(key, text, tuple(found[key])) for key, text in taken)
 
     def parameters(self, reasoning: Reasoning) -> Row:
-        return commonsense_parameters(reasoning, reasoning.method_for(COMMONSENSE))
+        return query_parameters(reasoning, COMMONSENSE)

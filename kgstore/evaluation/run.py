@@ -1,19 +1,21 @@
 """Evaluating on questions with gold labels, beside baselines."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from statistics import fmean
 
 from kgstore.errors import InputError
-from kgstore.evaluation.accuracy import Evaluation, credit, wilson_interval
-from kgstore.options import COMMONSENSE, SCIENCE, Reasoning
+from kgstore.evaluation import accuracy
+from kgstore.evaluation.accuracy import Evaluation, credit
+from kgstore.options import SCIENCE, Reasoning
 from kgstore.pipeline import Pipeline
 from kgstore.questions.question import Question
 from kgstore.questions.reader import OnError, report
+from kgstore.results import Result
 from kgstore.streams import Counted
 
-_BASELINES = {COMMONSENSE: ("direct",), SCIENCE: ("ir", "no-supports")}
+_SCIENCE_BASELINES = ("ir", "kg2", "no-supports")
 
 
 def evaluate(
@@ -21,6 +23,7 @@ def evaluate(
     questions: Iterable[Question],
     reasoning: Reasoning,
     on_error: OnError | None,
+    on_result: Callable[[Result], object] | None,
 ) -> Evaluation:
     def has_gold(question: Question) -> bool:
         if question.gold is None:
@@ -28,18 +31,34 @@ def evaluate(
             report(fault, question.origin or f"question {question.id}", on_error)
         return question.gold is not None
 
-    n, correct = 0, 0.0
+    def credits_by(method: str, asked: list[Question]) -> Iterable[float]:
+        return map(credit, pipeline.reason(asked, replace(reasoning, method=method)))
+
+    credits: list[float] = []
+    direct: list[float] = []
+    confidences: list[float] = []
     baselines: dict[str, list[float]] = defaultdict(list)
     for chunk in pipeline.stored(Counted(filter(has_gold, questions), like=questions), on_error):
-        n += len(chunk)
-        correct += sum(map(credit, pipeline.reason(chunk, reasoning)))
+        for result in pipeline.reason(chunk, reasoning):
+            credits.append(credit(result))
+            confidences.append(max(choice.probability for choice in result.choices))
+            if on_result:
+                on_result(result)
+        direct += credits_by("direct", chunk)
         baselines["guess_all"] += [1 / len(question.choices) for question in chunk]
-        for kind, methods in _BASELINES.items():
-            if asked := [question for question in chunk if pipeline.kind_of(question) == kind]:
-                for method in methods:
-                    results = pipeline.reason(asked, replace(reasoning, method=method))
-                    baselines[method.replace("-", "_")] += map(credit, results)
-    if not n:
+        if science := [question for question in chunk if pipeline.kind_of(question) == SCIENCE]:
+            for method in _SCIENCE_BASELINES:
+                baselines[method.replace("-", "_")] += credits_by(method, science)
+    if not credits:
         raise InputError("There is no question with a gold answer to evaluate.")
-    means = {name: 100 * fmean(credits) for name, credits in baselines.items()}
-    return Evaluation(n, 100 * correct / n, wilson_interval(correct, n), means)
+    gains = [ours - theirs for ours, theirs in zip(credits, direct, strict=True)]
+    return Evaluation(
+        n=len(credits),
+        accuracy=100 * fmean(credits),
+        interval=accuracy.wilson_interval(sum(credits), len(credits)),
+        direct_accuracy=100 * fmean(direct),
+        gain=100 * fmean(gains),
+        gain_interval=accuracy.paired_interval(gains),
+        calibration_error=accuracy.calibration_error(confidences, credits),
+        baselines={name: 100 * fmean(earned) for name, earned in baselines.items()},
+    )

@@ -9,13 +9,13 @@ from kgstore.science.openie import arguments
 from kgstore.science.openie.extractor import Extractor, extract_distinct
 from kgstore.science.search.index import Index, find_supports
 from kgstore.science.search.words import query_for
-from kgstore.science.stems import read_stem
+from kgstore.science.stems import stem_of
 
 _LAST_RESORT_CONFIDENCE = 0.1
 
 
 def build(questions: Sequence[Question], index: Index, extractor: Extractor) -> list[ScienceGraph]:
-    stems = [read_stem(f"{question.context} {question.question}".strip()) for question in questions]
+    stems = [stem_of(question) for question in questions]
     claims = [
         (stem, choice, statement)
         for stem, question in zip(stems, questions, strict=True)

@@ -38,6 +38,22 @@ class Support(NamedTuple):
     sentence: Sentence
     score: float
     """BM25."""
+    similarity: float | None = None
+    """The cosine between the encoder's vectors of the sentence and of the hypothesis."""
+    evidence: bool = False
+    """Whether it is shown to the reader and the judge."""
+
+
+class Reading(NamedTuple):
+    """The reader's mean log-probabilities of a choice's tokens."""
+
+    logp: float
+    """After the question."""
+    prior: float
+    """After nothing."""
+    informed_logp: float
+    """After the evidence and the question."""
+    tokens: int
 
 
 @dataclass(frozen=True)
@@ -47,6 +63,8 @@ class Hypothesis:
     extractions: tuple[Extraction, ...]
     supports: tuple[Support, ...]
     """Best first."""
+    reading: Reading | None = None
+    entailment: float | None = None
 
 
 @dataclass(frozen=True)

@@ -4,24 +4,29 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from kgstore.lm import source
+from kgstore.lm.lazy import LazyJudge
 from kgstore.options import SCIENCE, BuildOptions, Reasoning
 from kgstore.progress import bar, log
 from kgstore.questions.question import Question
 from kgstore.science.corpus import require_corpus
-from kgstore.science.graph import Sentence
+from kgstore.science.graph import ScienceGraph, Sentence
 from kgstore.science.kg2.source import model_name
 from kgstore.science.openie.extractor import Extractor, extract_distinct, open_extractor, versioned
 from kgstore.science.search.index import backend, open_index
+from kgstore.science.stems import stem_of
 from kgstore.settings import Settings
 from kgstore.store import science
 from kgstore.store.corpus import Corpus, attach_sentences, find_corpus
 from kgstore.store.database import Database, Row
 from kgstore.store.embeddings import science_graphs
 from kgstore.store.questions import stored_graphs
+from kgstore.store.reasoning import query_parameters
 from kgstore.streams import batched
 
 if TYPE_CHECKING:
     from kgstore.science.kg2.embedder import Embedder
+    from kgstore.science.reader import Reader
 
 BUILDER_VERSION = 1
 """Raise it when the same options would build another graph."""
@@ -31,7 +36,9 @@ _SENTENCES_AT_ONCE = 500
 class ScienceSolver:
     batch_size = 16
 
-    def __init__(self, database: Database, options: BuildOptions, *, embed: bool = True) -> None:
+    def __init__(
+        self, database: Database, options: BuildOptions, judge: LazyJudge, *, embed: bool = True
+    ) -> None:
         self._database = database
         self._options = options
         self._embed = embed
@@ -39,6 +46,8 @@ class ScienceSolver:
         self._corpus: Corpus | None = None
         self._graphless: set[str] = set()
         self._notes: set[str] = set()
+        self._judge = judge
+        self._reader_source = source.optional(options.reader, source.LANGUAGE_MODEL)
         self.settings = Settings(
             SCIENCE,
             options.extractor,
@@ -46,6 +55,8 @@ class ScienceSolver:
                 "builder": BUILDER_VERSION,
                 "corpus": options.corpus,
                 "extractor": self._extractor_name,
+                "judge": judge.digest,
+                "reader": self._reader_source and self._reader_source.digest,
             },
         )
 
@@ -62,6 +73,12 @@ class ScienceSolver:
         from kgstore.science.kg2.embedder import Embedder
 
         return Embedder(self._database, self._options)
+
+    @cached_property
+    def _reader(self) -> "Reader | None":
+        from kgstore.science.reader import Reader
+
+        return Reader.load(self._reader_source, self._options) if self._reader_source else None
 
     def close(self) -> None:
         if extractor := vars(self).pop("_extractor", None):
@@ -86,8 +103,10 @@ class ScienceSolver:
         ]
 
     def check(self, question: Question) -> None:
-        if question.key in self._graphless and not self._corpus:
-            self._corpus = require_corpus(self._database, self._options.corpus)
+        if question.key in self._graphless:
+            self._corpus = self._corpus or require_corpus(self._database, self._options.corpus)
+            if self._reader_source and self._reader:
+                self._reader.check(stem_of(question).text, question.choices)
 
     def build(self, questions: Sequence[Question]) -> None:
         if new := [question for question in questions if question.key in self._graphless]:
@@ -95,6 +114,8 @@ class ScienceSolver:
 
             assert self._corpus, "`check` found it"
             graphs = builder.build(new, open_index(self._database, self._corpus), self._extractor)
+            if self._reader_source or self._judge.digest:
+                graphs = self._weighed(new, graphs)
             cited = [s.sentence for g in graphs for h in g.hypotheses for s in h.supports]
             built = list(zip(new, graphs, strict=True))
             tuples = self._new_tuples(cited)
@@ -103,7 +124,7 @@ class ScienceSolver:
             self._embedder.embed([self.settings.graph_key(question.key) for question in questions])
 
     def parameters(self, reasoning: Reasoning) -> Row:
-        return {"method": reasoning.method_for(SCIENCE), "model": self._model}
+        return {**query_parameters(reasoning, SCIENCE), "model": self._model}
 
     def embed_stored(self, *, only: bool) -> int:
         """Embed every stored graph that lacks these weights' vectors. Returns how many."""
@@ -125,9 +146,8 @@ class ScienceSolver:
         with bar("Extracting", corpus.sentences, "sentence") as progress:
             for document in corpus.documents:
                 for batch in batched(index.sentences(document.key), _SENTENCES_AT_ONCE):
-                    if (
-                        corpus.backend != "neo4j"
-                    ):  # or they would go with the last graph citing them
+                    # Or they would go with the last graph that cites them.
+                    if corpus.backend != "neo4j":
                         attach_sentences(self._database, corpus, document.key, batch)
                     if tuples := self._new_tuples(batch):
                         science.write_sentences(
@@ -136,6 +156,16 @@ class ScienceSolver:
                     read += len(tuples)
                     progress.update(len(batch))
         return read
+
+    def _weighed(self, questions: list[Question], graphs: list[ScienceGraph]) -> list[ScienceGraph]:
+        from kgstore.science import weighing
+
+        graphs = weighing.with_evidence(graphs, self._embedder.encoder)
+        if self._reader:
+            graphs = weighing.read(questions, graphs, self._reader)
+        if self._judge.model:
+            graphs = weighing.judged(questions, graphs, self._judge.model)
+        return graphs
 
     def _new_tuples(self, sentences: Sequence[Sentence]) -> science.Extractions:
         unread = science.unextracted(self._database, sentences, self._extractor_name)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from kgstore import english
+from kgstore.questions.question import Question
 from kgstore.science import sentences
 
 BLANK = re.compile(r"_{2,}")
@@ -32,6 +33,10 @@ class Stem:
     @property
     def text(self) -> str:
         return f"{self.lead} {self.asking}".strip()
+
+
+def stem_of(question: Question) -> Stem:
+    return read_stem(f"{question.context} {question.question}".strip())
 
 
 def read_stem(stem: str) -> Stem:

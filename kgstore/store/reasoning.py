@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
-from kgstore.options import Reasoning
+from kgstore.options import PAPER, SCIENCE, Reasoning
 from kgstore.results import Choice, Path, Result, Step
 from kgstore.store.database import Database, Row
+from kgstore.weights import DEFAULTS, Weights
 
 PATHS_SHOWN = 3
+_LIKELY, _CLEAR_LEAD = 0.5, 1.5
 
 
 class Asked(Protocol):
@@ -24,14 +26,17 @@ class Asked(Protocol):
     def gold(self) -> str | None: ...
 
 
-def commonsense_parameters(reasoning: Reasoning, method: str) -> Row:
-    return {
-        "method": method,
-        "gamma_g": float(reasoning.gamma_g),
-        "gamma_a": float(reasoning.gamma_a),
-        "beta": [float(weight) for weight in reasoning.beta],
-        "pmi": float(reasoning.pmi),
-    }
+def query_parameters(reasoning: Reasoning, kind: str) -> Row:
+    method = reasoning.method_for(kind)
+    weights = DEFAULTS[kind][method]
+    if reasoning.preset == PAPER:
+        weights = Weights(sharpness=weights.sharpness)
+    parameters: Row = {"method": method}
+    for name, default in weights._asdict().items():
+        given: Any = getattr(reasoning, name, None)
+        value = default if given is None else given
+        parameters[name] = list(map(float, value)) if name == "beta" else float(value)
+    return parameters
 
 
 def choice_rows(
@@ -47,8 +52,14 @@ def choice_rows(
 
 def level_paths(label: str, level: Row) -> list[Path]:
     return [
-        Path(label, p["score"], p["scores"], tuple(Step(**s) for s in p["steps"]), p["share"])
-        for p in level["paths"]
+        Path(
+            choice=label,
+            score=path["score"],
+            scores={name: s for name, s in sorted(path["scores"].items()) if s is not None},
+            steps=tuple(Step(**step) for step in path["steps"]),
+            share=path["share"],
+        )
+        for path in level["paths"]
     ]
 
 
@@ -57,13 +68,16 @@ def to_result(rows: list[Row], question: Asked, kind: str, method: str) -> Resul
     paths = [path for level in best[0]["levels"] for path in level_paths(best[0]["label"], level)]
     # The direct path pays for no inference and would always come first, explaining nothing.
     shown = [path for path in paths if path.steps] or paths
+    first, second, *_ = sorted((row["probability"] for row in rows), reverse=True)
+    unsupported = kind == SCIENCE and not any(s.source for path in paths for s in path.steps)
     return Result(
         id=question.id,
         kind=kind,
         method=method,
         answer=best[0]["label"],
         tied=tuple(row["label"] for row in best) if len(best) > 1 else (),
-        choices=tuple(Choice(row["label"], row["text"], row["score"]) for row in rows),
+        weak=first < max(_LIKELY, _CLEAR_LEAD * second) or unsupported,
+        choices=tuple(Choice(r["label"], r["text"], r["score"], r["probability"]) for r in rows),
         paths=tuple(sorted(shown, key=lambda path: -path.score)[:PATHS_SHOWN]),
         question=question.question,
         context=question.context,

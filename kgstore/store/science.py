@@ -137,7 +137,14 @@ def _row(settings: Settings, corpus: Corpus, question: Question, graph: ScienceG
                     "kg_key": _hypothesis_key(key, corpus, position),
                     "text": hypothesis.text,
                 },
-                "supports": [(hit.sentence.key, hit.score) for hit in hypothesis.supports],
+                "scores": {
+                    **(hypothesis.reading._asdict() if hypothesis.reading else {}),
+                    "entailment": hypothesis.entailment,
+                },
+                "supports": [
+                    {**support._asdict(), "sentence": support.sentence.key}
+                    for support in hypothesis.supports
+                ],
             }
             for position, hypothesis in enumerate(graph.hypotheses)
         ],

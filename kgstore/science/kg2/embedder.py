@@ -25,19 +25,19 @@ class Embedder:
         self._model = source.model_name(options.weights)
         self._device = pick_device(options.device)
         self._network = Network.load(source.weights_file(options.weights)).to(self._device)
-        self._encoder = TextEncoder.load(self._device, options.precision)
+        self.encoder = TextEncoder.load(self._device, options.precision)
 
     @torch.no_grad()
     def embed(self, keys: Sequence[str], *, only: bool = False) -> None:
         if not (graphs := read_graphs(self._database, keys)):
             return
-        features = featurize(graphs, self._encoder)
-        vectors = self._network(Batch.of(features, self._device), self._encoder.piece_vectors)
+        features = featurize(graphs, self.encoder)
+        vectors = self._network(Batch.of(features, self._device), self.encoder.piece_vectors)
         embeddings = list(self._embeddings(graphs, features, iter(vectors.tolist())))
         # KG²'s vectors depend on the question. The index needs one that depends on the tuple alone.
         predicates = {embedding.node for embedding in embeddings if embedding.label == "Predicate"}
         tuples = unindexed_predicates(self._database, sorted(predicates))
-        meanings = self._encoder.encode([t.strip("()").replace(";", "") for t in tuples.values()])
+        meanings = self.encoder.encode([t.strip("()").replace(";", "") for t in tuples.values()])
         indexed = dict(zip(tuples, meanings.tolist(), strict=True))
         write_embeddings(self._database, self._model, graphs, embeddings, indexed, only=only)
 

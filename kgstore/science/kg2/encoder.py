@@ -22,6 +22,7 @@ class TextEncoder:
         self.piece_vectors: Tensor = network.get_input_embeddings().weight.detach().float().clone()
         self._network = network.eval()
         self._tokenizer = tokenizer
+        self._last: dict[str, Tensor] = {}
         self.pieces = lru_cache(100_000)(self._pieces)
 
     @classmethod
@@ -42,9 +43,15 @@ class TextEncoder:
         pieces = self.pieces(word)
         return 3.5 if len(pieces) > 1 else max(0.2, log(1 + pieces[0] / 1000))
 
-    @torch.no_grad()
     def encode(self, texts: Sequence[str]) -> Tensor:
-        """A unit vector for each text, on the CPU."""
+        """A unit vector for each text, on the CPU. The last call's are kept: a build asks twice."""
+        new = [text for text in dict.fromkeys(texts) if text not in self._last]
+        known = self._last | dict(zip(new, self._encode(new), strict=True))
+        self._last = {text: known[text] for text in texts}
+        return torch.stack([known[text] for text in texts]) if texts else self._encode([])
+
+    @torch.no_grad()
+    def _encode(self, texts: Sequence[str]) -> Tensor:
         vectors = torch.empty(len(texts), self.piece_vectors.shape[1])
         if not texts:
             return vectors

@@ -1,0 +1,39 @@
+"""The default parameters of each method's query. benchmarks/fit_weights.py fits them."""
+
+from typing import NamedTuple
+
+
+class Weights(NamedTuple):
+    """`Reasoning` explains those that a user can set. The defaults are the papers'."""
+
+    gamma_g: float = 1.0
+    gamma_a: float = 1.0
+    gamma_j: float = 0.0
+    beta: tuple[float, ...] = (1.0,)
+    pmi: float = 1.0
+    focus: float = 1.0
+    length: float = 0.0
+    """The power of a choice's token count that multiplies the reader's mean log-probability."""
+    sharpness: float = 1.0
+    """Probabilities are the softmax of the scores times this."""
+
+
+_COMMONSENSE = Weights(gamma_j=0.1, beta=(1.0, 0.5), pmi=0.5)
+
+DEFAULTS = {
+    "commonsense": {
+        "mean": _COMMONSENSE,
+        "marginal": _COMMONSENSE,
+        "max": _COMMONSENSE,
+        "direct": Weights(gamma_j=0.1, pmi=0.5),
+    },
+    "science": {
+        "combined": Weights(gamma_g=5, gamma_j=0.1, pmi=0.5),
+        "kg2": Weights(sharpness=40),
+        "ir": Weights(sharpness=0.3),
+        "no-supports": Weights(sharpness=40),
+        "direct": Weights(pmi=0.5),
+    },
+}
+"""By kind and method, the default method first."""
+PAPER_METHODS = {"commonsense": "mean", "science": "kg2"}
