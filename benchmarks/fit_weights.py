@@ -23,7 +23,17 @@ Values = dict[str, Tensor]
 Formula = Callable[[Values, Values], Tensor]
 COLUMNS = {
     "commonsense": ("real", "asked", "generation", "logp", "prior", "entailment"),
-    "science": ("sign", "logp", "informed", "prior", "tokens", "entailment", "kg2", "blank", "bm25"),
+    "science": (
+        "sign",
+        "logp",
+        "informed",
+        "prior",
+        "tokens",
+        "entailment",
+        "kg2",
+        "blank",
+        "bm25",
+    ),
 }
 PATHS = """
 MATCH (g:Graph {kg_key: $graph})-[:ABOUT]->(c)-[own:SCORES]->(a)
@@ -98,15 +108,21 @@ WEIGHTS = ("beta_0", "beta_1", "gamma_a", "gamma_g", "gamma_j", "pmi", "focus", 
 def stored_scores(store: KGStore, kind: str, path: str) -> list[tuple[Tensor, int]]:
     found = []
     for question in QuestionFile(path):
-        explanation = store.explain(question.id, Reasoning(method="ir" if kind == "science" else None))
+        explanation = store.explain(
+            question.id, Reasoning(method="ir" if kind == "science" else None)
+        )
         query = CLAIMS if kind == "science" else PATHS
         rows = [row["row"] for row in store.query(query, {"graph": explanation.graph})]
         if kind == "science":
-            others = [store.explain(question.id, Reasoning(method=m)) for m in ("kg2", "no-supports")]
+            others = [
+                store.explain(question.id, Reasoning(method=m)) for m in ("kg2", "no-supports")
+            ]
             for levels in (*(other.levels for other in others), explanation.levels):
                 for row, level in zip(rows, levels, strict=True):
                     row.extend(level.paths[0].scores.values())
-        found.append((torch.tensor(rows, dtype=torch.float64), question.labels.index(question.gold)))
+        found.append(
+            (torch.tensor(rows, dtype=torch.float64), question.labels.index(question.gold))
+        )
     return found
 
 
@@ -121,8 +137,12 @@ def main(kind: str, files: dict[str, list[tuple[Tensor, int]]]) -> None:
 
     def fit(formula: Formula, free: dict, fixed: dict, chosen: Tensor) -> tuple[Values, Tensor]:
         w = {n: torch.tensor(float(fixed.get(n, 0))) for n in WEIGHTS}
-        fitted = {n: torch.tensor(float(v)).requires_grad_() for n, v in ({"sharpness": 1} | free).items()}
-        optimizer = torch.optim.LBFGS(list(fitted.values()), max_iter=40, line_search_fn="strong_wolfe")
+        fitted = {
+            n: torch.tensor(float(v)).requires_grad_() for n, v in ({"sharpness": 1} | free).items()
+        }
+        optimizer = torch.optim.LBFGS(
+            list(fitted.values()), max_iter=40, line_search_fn="strong_wolfe"
+        )
 
         def logits() -> Tensor:
             return (fitted["sharpness"] * formula(x, w | fitted)).masked_fill(absent, -torch.inf)
@@ -147,11 +167,15 @@ def main(kind: str, files: dict[str, list[tuple[Tensor, int]]]) -> None:
         direct = credits if direct is None else direct
         print(name, {n: round(w.item(), 3) for n, w in fit(*model, fold >= 0)[0].items()})
         for n, path in enumerate(files):
-            earned, gains = credits[file_of == n].tolist(), (credits - direct)[file_of == n].tolist()
+            earned, gains = (
+                credits[file_of == n].tolist(),
+                (credits - direct)[file_of == n].tolist(),
+            )
             error = calibration_error(confidence[file_of == n].tolist(), earned)
             print(
                 f"  {path}: {100 * fmean(earned):.1f}%, over direct {100 * fmean(gains):+.1f} "
-                "({:+.1f} to {:+.1f}), ".format(*paired_interval(gains)) + f"ECE {error:.3f}"
+                "({:+.1f} to {:+.1f}), ".format(*paired_interval(gains))
+                + f"ECE {error:.3f}"
             )
 
 

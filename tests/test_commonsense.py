@@ -9,6 +9,8 @@ import pytest
 from kgstore import InputError, KGStore, Question, QuestionFile
 from kgstore.commonsense.model import KnowledgeModel
 from kgstore.lm.judge import Judge
+from kgstore.lm.source import named
+from kgstore.progress import log
 
 import tiny_models
 from conftest import EXAMPLES, PLAIN, cli, cli_json, raw, snapshot, spawn, stories, write_lines
@@ -217,8 +219,16 @@ def test_the_judge_reads_the_context_and_the_inference_asked_about(database, sma
     premises = (STORY, f"{STORY} {row['text']}")
     assert judged == [(p, s) for p in premises for s in ("Lena is glad.", "Lena is sad.")]
 
-    long = cli("build", "--context", "Ana sold 12345. " * 28, *asking, "-c", "7" * 150, *small)
-    assert "last 512 tokens" in long.stderr
+
+def test_the_judge_says_when_it_reads_only_the_end(tiny_judge, monkeypatch):
+    warnings = []
+    monkeypatch.setattr(log, "warning", lambda *parts: warnings.append(parts))
+    judge, middle = Judge.load(named(tiny_judge), BuildOptions()), " Ana sold 12345." * 200
+    judge.score([("Ana ran.", "Ana is tired.")])
+    assert warnings == []
+    premises = (f"Ben{middle} go", f"Cal{middle} go", f"Ben{middle} eat")
+    first, same_end, other_end = (judge.score([(premise, "Ana is sad.")]) for premise in premises)
+    assert first == same_end != other_end and len(warnings) == 1
 
 
 def test_a_judge_that_is_no_entailment_model(database, tiny):
