@@ -11,6 +11,6 @@ from kgstore.science.hypotheses import statements
 from kgstore.science.stems import read_stem
 
 questions = [question for path in sys.argv[2:] for question in QuestionFile(path)]
-for number, question in enumerate(random.Random(0).sample(questions, int(sys.argv[1])), 1):
+for number, question in enumerate(random.Random(2).sample(questions, int(sys.argv[1])), 1):
     right = question.choices[question.labels.index(question.gold)]
     print(number, *statements(read_stem(question.question), [right]))

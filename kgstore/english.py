@@ -36,6 +36,14 @@ def is_base_verb(word: str) -> bool:
     return word.lower() in lemmas(word).get("VERB", ())
 
 
+def is_count_noun(word: str) -> bool:
+    """Singular, and never a mass noun: the dictionary lists "water" among its own plurals."""
+    import lemminflect
+
+    plurals = lemminflect.getAllInflections(word, "NOUN").get("NNS", (word,))
+    return word not in plurals and not word.endswith("xide")
+
+
 def inflect(verb: str, tag: str) -> str:
     """The form of `verb` for a Penn tag such as VBZ or VBD."""
     import lemminflect

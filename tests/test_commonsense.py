@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from kgstore import InputError, KGStore, Question, QuestionFile
+from kgstore import BuildOptions, InputError, KGStore, Question, QuestionFile
 from kgstore.commonsense.model import KnowledgeModel
 from kgstore.lm.judge import Judge
 from kgstore.lm.source import named

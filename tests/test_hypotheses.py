@@ -11,6 +11,7 @@ Which property of air does a barometer measure? | pressure | A barometer measure
 Which of these pulls the tides? | the Moon | The Moon pulls the tides.
 Which of the following is a source of light? | candles | Candles are a source of light.
 Which tool is used to weigh flour? | a scale | A scale is used to weigh flour.
+Which tool shows air pressure? | barometer | The barometer shows air pressure.
 What is the hardest mineral? | diamond | The hardest mineral is diamond.
 What did the glacier leave in the valley? | gravel | The glacier left gravel in the valley.
 In which organ do cells store bile? | the liver | Cells store bile in the liver.
@@ -24,6 +25,11 @@ What happens to wet socks? | They get dry. | What happens to wet socks is that t
 Bees make ___ from nectar. | honey | Bees make honey from nectar.
 ___ rises and ___ sinks. | Steam; sand | Steam rises and sand sinks.
 Sound travels fastest through | steel. | Sound travels fastest through steel.
+Which sense is a bat using to hunt? | echoes | A bat is using echoes to hunt.
+Through which metal would heat travel best? | copper | Heat would travel best through copper.
+Where is a pulse usually measured? | the wrist | A pulse is usually measured in the wrist.
+What is a way to save fuel? | Shorten the trip. | A way to save fuel is to shorten the trip.
+Worms help soil because they - | add air | Worms help soil because they add air.
 Name a noble gas. | neon | Name a noble gas. Neon.
 """
 

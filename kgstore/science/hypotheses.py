@@ -32,6 +32,7 @@ class _Choice(NamedTuple):
     text: str
     form: _Form
     plural: bool = False
+    lacks_article: bool = False
 
 
 def statements(stem: Stem, choices: list[str]) -> list[str]:
@@ -45,7 +46,7 @@ def statements(stem: Stem, choices: list[str]) -> list[str]:
     elif stem.asking[-1] in ".?!":
         texts = [f"{stem.asking} {_capitalized(choice.text)}" for choice in fitted]
     else:
-        texts = [f"{stem.asking.rstrip(':…')} {choice.text}" for choice in fitted]
+        texts = [f"{stem.asking.rstrip(':… -–—')} {choice.text}" for choice in fitted]
     tidied = (re.sub(r" (?=[,;.](?: |$))", "", " ".join(text.split())) for text in texts)
     return [_capitalized(text.rstrip(".?,")) + "." for text in tidied]
 
@@ -69,14 +70,23 @@ def _read_choice(doc: Doc) -> _Choice:
     has_finite = any(t.tag_ in ("VBZ", "VBP", "VBD", "MD") and t.dep_ != "relcl" for t in doc)
     if first.lower_ in _PREPOSITIONS | {"because", "whether", "if"} and not is_sentence:
         return _Choice(text, _Form.PHRASE)
-    if first.tag_ == "VB" and english.is_base_verb(first.text) and len(doc) > 1:
+    orders = first.tag_ in ("VB", "VBP") or (is_sentence and not has_finite)
+    orders |= len(doc) > 2 and doc[1].lower_ in ("a", "an", "the")
+    if orders and english.is_base_verb(first.text) and len(doc) > 1:
         return _Choice(text, _Form.VERB)
     if is_sentence or (has_subject and has_finite and len(doc) > 2):
         return _Choice(text, _Form.CLAUSE)
     known = english.lemmas(first.text)
     adjective = len(doc) == 1 and ("ADJ" in known if known else first.pos_ == "ADJ")
     adjective &= "NOUN" not in known or first.lower_.endswith(("al", "ory", "ive", "ic", "ar"))
-    return _Choice(text, _Form.ADJECTIVE if adjective else _Form.NOUN, _is_plural(doc))
+    form = _Form.ADJECTIVE if adjective else _Form.NOUN
+    return _Choice(text, form, _is_plural(doc), _lacks_article(text))
+
+
+def _lacks_article(text: str) -> bool:
+    words = text.replace("-", " ").split()
+    content = (w.isalpha() and w.islower() and w not in english.FUNCTION_WORDS for w in words)
+    return 0 < len(words) <= 3 and all(content) and english.is_count_noun(words[-1])
 
 
 def _is_plural(doc: Doc) -> bool:
@@ -113,7 +123,10 @@ def _fill_blanks(asking: str, choice: str) -> str:
 def _state(question: Interrogative, choice: _Choice) -> str:
     noun = _noun_phrase(question, choice)
     if not question.subject:
-        if re.search(r"\bhappens?\b", question.rest) and choice.form != _Form.NOUN:
+        if (
+            re.search(r"\b(happens?|occurs?|will .*\bresult)\b", question.rest)
+            and choice.form != _Form.NOUN
+        ):
             return f"what {question.rest} is {_complement(choice, noun)}"
         return f"{question.preposition} {noun} {_agreeing(question.rest, choice)}"
     clause = f"{question.subject} {question.verb_group}"
@@ -154,6 +167,8 @@ def _noun_phrase(question: Interrogative, choice: _Choice) -> str:
         return f"the {choice.text} {head}"
     if question.nominal.startswith("many ") and re.fullmatch(r"[\w.,]+", choice.text):
         return f"{choice.text} {question.nominal.removeprefix('many ')}"
+    if choice.lacks_article and question.before.rpartition(" ")[2] not in english.DETERMINERS:
+        return f"the {choice.text}"
     return choice.text
 
 

@@ -52,7 +52,8 @@ def find_interrogative(doc: Doc) -> Interrogative | None:
     if not fronted or end == len(words):
         return Interrogative(words[: wh.i].text, "", wh.lower_, nominal, words[end:].text)
     opening = words[:start].text, words[start : wh.i].text.lower(), wh.lower_, nominal
-    return Interrogative(*opening, words[end:].text, *_inverted(words[end:]))
+    never_subject = start < wh.i or wh.lower_ in ("why", "where", "when")
+    return Interrogative(*opening, words[end:].text, *_inverted(words[end:], never_subject))
 
 
 def _is_preposition(token: Token) -> bool:
@@ -125,7 +126,7 @@ def _before_adverbs(words: Span, place: int, first: int) -> int:
     return place
 
 
-def _inverted(rest: Span) -> tuple[str, ...]:
+def _inverted(rest: Span, surely: bool) -> tuple[str, ...]:
     """Auxiliary, subject, verb and what follows; or nothing, when the order is a statement's."""
     auxiliary, tail = rest[0].lower_, rest[1:]
     first = next((t for t in tail if t.lower_ not in _ADVERBS and t.tag_ != "RB"), None)
@@ -133,9 +134,10 @@ def _inverted(rest: Span) -> tuple[str, ...]:
         return ()
     is_be = auxiliary in ("is", "are", "was", "were", "am")
     takes_participle = is_be or auxiliary in ("has", "have", "had")
-    if _fits(first, takes_participle) and (first.pos_ in ("VERB", "AUX") or first.i > tail.start):
-        return ()
-    if first.tag_ == "IN" or (first.lower_ == "be" or (is_be and _is_predicative(first))):
+    verbal = first.pos_ in ("VERB", "AUX") or first.i > tail.start
+    subjectless = (_fits(first, takes_participle) and verbal) or first.lower_ == "be"
+    subjectless |= first.tag_ == "IN" or (is_be and _is_predicative(first))
+    if subjectless and not surely:
         return ()
     clause = takewhile(lambda t: t.lower_ not in ("that", "when", "if", "because", "why"), tail[1:])
     fitting = [
@@ -147,11 +149,11 @@ def _inverted(rest: Span) -> tuple[str, ...]:
     tagged = [t for t in fitting if t.pos_ in ("VERB", "AUX") and t.dep_ not in ("acl", "amod")]
     if takes_participle:
         # In "What is the force needed to ...", the participle describes the noun.
-        defines = first.lower_ in ("a", "an", "the") and rest[0].nbor(-1).lower_ in (
-            "what",
-            "which",
-        )
+        bare_wh = rest[0].nbor(-1).lower_ in ("what", "which")
+        defines = bare_wh and first.lower_ in ("a", "an", "the")
         verbs = [t for t in tagged if (t.dep_ == "ROOT" and not defines) or t.i == rest.end - 1]
+        if not verbs and not defines:
+            verbs = [t for t in fitting if _lacks_object(t) or (surely and t.tag_ == "VBN")]
     else:
         verbs = tagged or [t for t in fitting if t.nbor(-1).pos_ != "ADJ"][-1:] or fitting
     if not verbs:
@@ -162,6 +164,11 @@ def _inverted(rest: Span) -> tuple[str, ...]:
     if doc[verb].lower_ in ("be", "been"):
         end = next((t.i + 1 for t in doc[end : end + 3] if t.tag_ == "VBN"), end)
     return auxiliary, doc[tail.start : start].text, doc[start:end].text, doc[end : rest.end].text
+
+
+def _lacks_object(token: Token) -> bool:
+    """As "using" in "Which sense is a bat using to hunt?"."""
+    return token.tag_ == "VBG" and _follower(token) in ("to", "when", "if", "while", "?")
 
 
 def _fits(token: Token, participle: bool) -> bool:
