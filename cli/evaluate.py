@@ -1,6 +1,7 @@
 """`kgstore eval`."""
 
 import json
+import zipfile
 from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
@@ -9,10 +10,12 @@ from typing import Any
 import click
 
 from kgstore import BuildOptions, Evaluation, KGStore, Reasoning, evaluate_extractor
+from kgstore.emotions.stories import story_table
+from kgstore.files import TextFile
 from kgstore.streams import Counted
 
 from . import options, source
-from .output import replacing, show, show_json
+from .output import replacing, show, show_json, show_table
 
 
 @click.command("eval")
@@ -20,9 +23,8 @@ from .output import replacing, show, show_json
 @click.option("--limit", type=click.IntRange(min=1), help="Use only the first N.")
 @click.option(
     "--task",
-    type=options.one_of(("questions", "carb")),
-    default="questions",
-    help="With carb, FILE holds gold tuples, and the extractor is scored.",
+    type=options.one_of(("questions", "emotions", "carb")),
+    help="What FILE holds: questions, StoryCommonsense's rows, or CaRB's gold tuples.",
 )
 @click.option(
     "--predictions", type=click.Path(dir_okay=False, path_type=Path), help="Write each answer here."
@@ -30,42 +32,73 @@ from .output import replacing, show, show_json
 @options.building
 @options.reasoning
 @options.as_json
-def evaluate(
-    task: str, limit: int | None, predictions: Path | None, as_json: bool, **given: Any
-) -> None:
+def evaluate(task: str | None, **given: Any) -> None:
     """Answer questions that have gold labels, and report the accuracy.
 
     \b
     kgstore eval examples/social.jsonl --method max
     """
+    task = task or ("emotions" if _holds_stories(given) else "questions")
+    if given["predictions"] and task != "questions":
+        raise click.UsageError("--predictions is for multiple-choice questions.")
+    {"questions": _questions, "emotions": _emotions, "carb": _carb}[task](given)
+
+
+def _holds_stories(given: dict[str, Any]) -> bool:
+    path = Path(given["file"] or "-")
+    is_text = path.is_file() and not zipfile.is_zipfile(path)
+    return is_text and story_table(TextFile(path, given["encoding"])) is not None
+
+
+def _questions(given: dict[str, Any]) -> None:
     building, reasoning = options.gather(BuildOptions, given), options.gather(Reasoning, given)
-    if task == "carb":
-        with source.rereadable(given["file"] or "-") as path:
-            score = evaluate_extractor(
-                path, building.extractor, limit=limit, encoding=given["encoding"]
-            )
-        if as_json:
-            show_json(asdict(score))
-        else:
-            _show_figures(
-                score.n, {"precision": score.precision, "recall": score.recall, "f1": score.f1}
-            )
-        return
     with (
         source.questions(given) as (questions, faults),
         KGStore(building) as store,
-        replacing(predictions) if predictions else nullcontext() as out,
+        replacing(given["predictions"]) if given["predictions"] else nullcontext() as out,
     ):
         evaluation = store.evaluate(
-            Counted(questions, like=questions, limit=limit),
+            Counted(questions, like=questions, limit=given["limit"]),
             reasoning,
             on_error=faults,
             on_result=lambda result: out and print(json.dumps(result.to_dict()), file=out),
         )
-        if as_json:
+        if given["as_json"]:
             show_json(asdict(evaluation))
         else:
             _show(evaluation)
+
+
+def _emotions(given: dict[str, Any]) -> None:
+    building, reasoning = options.gather(BuildOptions, given), options.gather(Reasoning, given)
+    faults = source.Faults()
+    with source.rereadable(given["file"] or "-") as path, KGStore(building) as store:
+        evaluation = store.evaluate_emotions(
+            path, reasoning, limit=given["limit"], encoding=given["encoding"], on_error=faults
+        )
+    if given["as_json"]:
+        show_json(asdict(evaluation))
+    else:
+        show(f"n = {evaluation.n}")
+        show_table(
+            {"predictor": name, **{k: f"{v:.1f}" for k, v in asdict(figures).items()}}
+            for name, figures in evaluation.figures.items()
+        )
+    faults.finish()
+
+
+def _carb(given: dict[str, Any]) -> None:
+    extractor = options.gather(BuildOptions, given).extractor
+    with source.rereadable(given["file"] or "-") as path:
+        score = evaluate_extractor(
+            path, extractor, limit=given["limit"], encoding=given["encoding"]
+        )
+    if given["as_json"]:
+        show_json(asdict(score))
+    else:
+        _show_figures(
+            score.n, {"precision": score.precision, "recall": score.recall, "f1": score.f1}
+        )
 
 
 def _show(evaluation: Evaluation) -> None:

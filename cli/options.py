@@ -57,13 +57,16 @@ weights = click.option(
     "--weights", metavar="FOLDER", help="KG² weights, in place of those shipped."
 )
 
+judge = click.option(
+    "--judge", metavar="NAME|none", help="Entailment model: a folder or a hub name."
+)
 preset = click.option("--preset", type=one_of(options.PRESETS), help="paper: the papers' methods.")
 
 building = together(
     preset,
     click.option("--kind", type=one_of(options.KINDS), help="Treat every question as this kind."),
     commonsense,
-    click.option("--judge", metavar="NAME|none", help="Entailment model: a folder or a hub name."),
+    judge,
     click.option("--reader", metavar="NAME|none", help="Language model for science questions."),
     corpus,
     extractor,

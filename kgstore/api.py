@@ -1,6 +1,8 @@
 """The public entry point."""
 
+import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TextIO
@@ -10,12 +12,16 @@ from kgstore.analysis.explanation import Explanation, explain
 from kgstore.analysis.exporting import export
 from kgstore.analysis.importing import ImportReport, import_file
 from kgstore.analysis.named_queries import find_named
+from kgstore.emotions.scoring import Emotions, emotions_of
+from kgstore.emotions.stories import question_for, read_labelled
 from kgstore.errors import InputError
 from kgstore.evaluation.accuracy import Evaluation
+from kgstore.evaluation.emotions import EmotionEvaluation, evaluate_emotions
 from kgstore.evaluation.run import evaluate
 from kgstore.files import TextFile
 from kgstore.options import BuildOptions, Reasoning
 from kgstore.pipeline import Pipeline
+from kgstore.progress import log
 from kgstore.questions.question import Question
 from kgstore.questions.reader import OnError
 from kgstore.results import BuildReport, Result, Situation
@@ -143,6 +149,34 @@ class KGStore:
         """Yield the inferences about each situation, storing those that are new."""
         texts = [situations] if isinstance(situations, str) else situations
         return self._pipeline.commonsense.infer(texts, on_error)
+
+    def emotions(
+        self,
+        story: str,
+        character: str,
+        reasoning: Reasoning | None = None,
+        *,
+        thresholds: str = "percentile",
+    ) -> Emotions:
+        """Which of Plutchik's eight emotions the character feels at the story's end."""
+        reasoning = reasoning or self._reasoning
+        built = dataclasses.replace(self._options, device="auto", precision="auto")
+        if (built, reasoning) != (BuildOptions(), Reasoning()):
+            log.warning("The thresholds suit the default models and weights, and these are others.")
+        return emotions_of(self._pipeline, question_for(story, character), reasoning, thresholds)
+
+    def evaluate_emotions(
+        self,
+        path: str | PathLike[str],
+        reasoning: Reasoning | None = None,
+        *,
+        limit: int | None = None,
+        encoding: str = "utf-8",
+        on_error: OnError | None = None,
+    ) -> EmotionEvaluation:
+        """Measure precision, recall and F1 on a StoryCommonsense file."""
+        rows = list(islice(read_labelled(TextFile(Path(path), encoding), on_error), limit))
+        return evaluate_emotions(self._pipeline, rows, reasoning or self._reasoning, on_error)
 
     def explain(self, id: str, reasoning: Reasoning | None = None) -> Explanation:
         """Why a stored question got its answer. `id` may also be a graph's key."""

@@ -9,6 +9,8 @@ from kgstore.errors import InputError
 from kgstore.weights import DEFAULTS, PAPER_METHODS
 
 COMMONSENSE, SCIENCE = KINDS = ("commonsense", "science")
+EMOTIONS = "emotions"
+"""The kind of a commonsense graph whose choices are emotions."""
 METHODS = tuple(dict.fromkeys(method for methods in DEFAULTS.values() for method in methods))
 DEFAULT, PAPER = PRESETS = ("default", "paper")
 MODEL_FORMATS = ("auto", "phrases", "comet", "comet-aaai")

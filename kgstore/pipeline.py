@@ -8,9 +8,10 @@ from operator import length_hint
 from typing import Protocol
 
 from kgstore.commonsense.solver import CommonsenseSolver
+from kgstore.emotions.stories import EmotionQuestion
 from kgstore.errors import InputError, StoreError
 from kgstore.lm.lazy import LazyJudge
-from kgstore.options import COMMONSENSE, KINDS, SCIENCE, BuildOptions, Reasoning
+from kgstore.options import COMMONSENSE, EMOTIONS, KINDS, SCIENCE, BuildOptions, Reasoning
 from kgstore.progress import bar, log
 from kgstore.questions.question import Question
 from kgstore.questions.reader import OnError, report
@@ -55,11 +56,19 @@ class Pipeline:
     def commonsense(self) -> CommonsenseSolver:
         return CommonsenseSolver(self._database, self._options, self._judge)
 
+    @cached_property
+    def _emotions(self) -> CommonsenseSolver:
+        return CommonsenseSolver(self._database, self._options, self._judge, EMOTIONS)
+
     def kind_of(self, question: Question) -> str:
+        if isinstance(question, EmotionQuestion):
+            return EMOTIONS
         return self._options.kind or (COMMONSENSE if question.context else SCIENCE)
 
     def solver(self, kind: str) -> Solver:
-        return self.science if kind == SCIENCE else self.commonsense
+        if kind == SCIENCE:
+            return self.science
+        return self._emotions if kind == EMOTIONS else self.commonsense
 
     def stored(
         self, questions: Iterable[Question], on_error: OnError | None
@@ -85,6 +94,13 @@ class Pipeline:
 
     def reason(self, questions: Sequence[Question], reasoning: Reasoning) -> list[Result]:
         """Answer questions whose graphs are stored."""
+        return [
+            to_result(rows, question, kind := self.kind_of(question), reasoning.method_for(kind))
+            for question, rows in zip(questions, self.rows(questions, reasoning), strict=True)
+        ]
+
+    def rows(self, questions: Sequence[Question], reasoning: Reasoning) -> list[list[Row]]:
+        """For each question, the reasoning query's row for each choice."""
         rows: dict[str, list[Row]] = {}
         graphs = [self.solver(self.kind_of(q)).settings.graph_key(q.key) for q in questions]
         for kind in {self.kind_of(question) for question in questions}:
@@ -96,16 +112,13 @@ class Pipeline:
                 )
             keys = [g for g, q in zip(graphs, questions, strict=True) if self.kind_of(q) == kind]
             rows |= choice_rows(self._database, kind, keys, self.solver(kind).parameters(reasoning))
-        results = []
         for question, graph in zip(questions, graphs, strict=True):
             if graph not in rows:
                 raise StoreError(
                     f"The graph of question {question.id} was changed or deleted meanwhile. "
                     f"Run the command again; if this repeats, run `kgstore delete {question.id}`."
                 )
-            kind = self.kind_of(question)
-            results.append(to_result(rows[graph], question, kind, reasoning.method_for(kind)))
-        return results
+        return [rows[graph] for graph in graphs]
 
     def _batches(
         self, chunk: list[Question], refused: set[str], on_error: OnError | None
@@ -113,7 +126,7 @@ class Pipeline:
         """What is missing, in batches. Each is stored whole or not at all, so a resumed build
         forms the same batches, and rounds the same way, as an unbroken one."""
         golds = {question.key: question.gold for question in chunk if question.gold}
-        for kind in KINDS:
+        for kind in (*KINDS, EMOTIONS):
             if not (asked := [q for q in chunk if self.kind_of(q) == kind]):
                 continue
             solver = self.solver(kind)

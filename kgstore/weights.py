@@ -27,6 +27,10 @@ DEFAULTS = {
         "max": _COMMONSENSE,
         "direct": Weights(gamma_j=0.1, pmi=0.5),
     },
+    "emotions": {
+        method: Weights(gamma_g=0, gamma_j=0.2, pmi=1)
+        for method in ("mean", "marginal", "max", "direct")
+    },
     "science": {
         "combined": Weights(gamma_g=5, gamma_j=0.1, pmi=0.5),
         "kg2": Weights(sharpness=40),
@@ -36,4 +40,4 @@ DEFAULTS = {
     },
 }
 """By kind and method, the default method first."""
-PAPER_METHODS = {"commonsense": "mean", "science": "kg2"}
+PAPER_METHODS = {"commonsense": "mean", "emotions": "mean", "science": "kg2"}

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from kgstore import limits
+from kgstore.commonsense.solver import SITUATION
 from kgstore.errors import InputError
-from kgstore.options import KINDS, SCIENCE, Reasoning
+from kgstore.options import SCIENCE, Reasoning
 from kgstore.pipeline import Pipeline
 from kgstore.progress import log
 from kgstore.results import Path, Result, Step
 from kgstore.store.catalog import Entry, entries
 from kgstore.store.database import Database
 from kgstore.store.queries import cypher
-from kgstore.store.reasoning import choice_rows, level_paths, to_result
+from kgstore.store.reasoning import choice_rows, level_paths, query_name, to_result
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Explanation:
 
 def explain(database: Database, pipeline: Pipeline, id: str, reasoning: Reasoning) -> Explanation:
     entry = pick_graph(database, pipeline, id)
-    if entry.kind not in KINDS:
+    if entry.kind == SITUATION:
         raise InputError(f"{id} is a situation with no question. `kgstore infer` shows it.")
     parameters = pipeline.solver(entry.kind).parameters(reasoning)
     if entry.kind == SCIENCE and parameters["method"] != "ir":
@@ -96,7 +97,7 @@ def explain(database: Database, pipeline: Pipeline, id: str, reasoning: Reasonin
         margin=winner.score - runner_up.score,
         differences=tuple(Difference(*p) for p in sorted(leads.items(), key=lambda p: -abs(p[1]))),
         scorer_leads=dict(scorer_leads),
-        query=cypher(f"reason/{entry.kind}"),
+        query=cypher(query_name(entry.kind)),
         parameters={"graphs": [entry.graph], "paths": paths, **parameters},
     )
 
@@ -105,7 +106,9 @@ def pick_graph(database: Database, pipeline: Pipeline, id: str) -> Entry:
     """The newest of the graphs that these options would answer from; failing that, the newest."""
     found = entries(database, [id])
     fitting = (
-        e for e in found if e.kind in KINDS and e.settings == pipeline.solver(e.kind).settings.key
+        e
+        for e in found
+        if e.kind != SITUATION and e.settings == pipeline.solver(e.kind).settings.key
     )
     entry = next(fitting, found[0])
     if others := [other.graph for other in found if other != entry]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
+from statistics import fmean
 from typing import NamedTuple
 
 from kgstore.commonsense import phrasing
@@ -14,6 +15,9 @@ from kgstore.commonsense.wording import Asked, Cast, read_question
 from kgstore.errors import InputError
 from kgstore.options import BuildOptions, Decoding
 from kgstore.questions.question import Question
+from kgstore.streams import batched
+
+_EMOTIONAL = ("xIntent", "xEffect", "xReact", "oEffect", "oReact")  # pruning rule 6
 
 
 class _Node(NamedTuple):
@@ -24,16 +28,20 @@ class _Node(NamedTuple):
 
 
 class Builder:
-    def __init__(self, model: KnowledgeModel, options: BuildOptions) -> None:
+    def __init__(
+        self, model: KnowledgeModel, options: BuildOptions, *, emotions: bool = False
+    ) -> None:
         self._model = model
         self._format = model.format
         self._options = options
+        self._emotions = emotions
+        self._relations = [RELATIONS[name] for name in (_EMOTIONAL if emotions else RELATIONS)]
 
     def check(self, context: str, question: str = "", choices: Sequence[str] = ("",)) -> None:
         """Refuse what the model could read only by cutting it."""
         asked = read_question(context, question)
-        prompts = [self._format.prompt(context, r, asked.cast) for r in RELATIONS.values()]
-        prompts.append(self._prompt(context, question, asked))
+        prompts = [self._format.prompt(context, r, asked.cast) for r in self._relations]
+        prompts += self._prompts(context, question, asked)
         tails = [self._format.write(choice, asked.cast) for choice in choices]
         if excess := max(self._model.excess_tokens(p, t) for p in prompts for t in tails):
             raise InputError(
@@ -54,9 +62,9 @@ class Builder:
         for question, asked, graph in zip(questions, askeds, graphs, strict=True):
             tails = [self._tail(choice, asked) for choice in question.choices]
             for situation in ("", question.context, *(node.text for node in graph.inferences)):
-                prompt = self._prompt(situation, question.question, asked)
-                pairs += [(prompt, tail) for tail in tails]
-        scores = iter(self._model.score(pairs))
+                prompts = self._prompts(situation, question.question, asked)
+                pairs += [(prompt, tail) for tail in tails for prompt in prompts]
+        scores = map(fmean, batched(self._model.score(pairs), 2 if self._emotions else 1))
         scored = []
         for question, graph in zip(questions, graphs, strict=True):
             priors, *logps = (
@@ -66,10 +74,16 @@ class Builder:
             scored.append(replace(graph, priors=priors, logps=tuple(logps)))
         return scored
 
-    def _prompt(self, situation: str, question: str, asked: Asked) -> str:
+    def _prompts(self, situation: str, question: str, asked: Asked) -> list[str]:
+        """A choice's score is the mean over these."""
+        if self._emotions:
+            cast = Cast(asked.subject, asked.subject, asked.cast.named)
+            return [
+                self._format.prompt(situation, RELATIONS[r], cast) for r in ("xReact", "oReact")
+            ]
         if asked.relation:
-            return self._format.prompt(situation, asked.relation, asked.cast)
-        return self._format.free_prompt(situation, question, asked.cast)
+            return [self._format.prompt(situation, asked.relation, asked.cast)]
+        return [self._format.free_prompt(situation, question, asked.cast)]
 
     def _tail(self, choice: str, asked: Asked) -> str:
         if asked.relation:
@@ -81,14 +95,14 @@ class Builder:
         frontier = [_Node(n, 0, text, askeds[n].cast) for n, text in enumerate(contexts)]
         for level in range(1, self._options.hops + 1):
             prompts = [
-                [self._format.prompt(node.text, r, node.cast) for r in RELATIONS.values()]
+                [self._format.prompt(node.text, r, node.cast) for r in self._relations]
                 for node in frontier
             ]
             decoding = Decoding.parse(self._options.decoding)
             generated = iter(list(self._model.generate(prompts, decoding, self._options.seed)))
             parents, frontier = frontier, []
             for node in parents:
-                for relation in RELATIONS.values():
+                for relation in self._relations:
                     for tail, score in self._kept(next(generated), relation, node.cast):
                         text = phrasing.statement(tail, relation, node.cast.subject_of(relation))
                         found[node.graph].append(

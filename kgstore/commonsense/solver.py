@@ -10,7 +10,7 @@ from kgstore.commonsense.source import resolve
 from kgstore.errors import InputError
 from kgstore.keys import content_key
 from kgstore.lm.lazy import LazyJudge
-from kgstore.options import COMMONSENSE, BuildOptions, Decoding, Reasoning
+from kgstore.options import COMMONSENSE, EMOTIONS, BuildOptions, Decoding, Reasoning
 from kgstore.questions.question import Question
 from kgstore.questions.reader import OnError, report
 from kgstore.results import Situation
@@ -32,7 +32,9 @@ _BATCH_INFERENCES = 288
 
 
 class CommonsenseSolver:
-    def __init__(self, database: Database, options: BuildOptions, judge: LazyJudge) -> None:
+    def __init__(
+        self, database: Database, options: BuildOptions, judge: LazyJudge, kind: str = COMMONSENSE
+    ) -> None:
         self._database = database
         self._options = options
         self._source = resolve(options.model)
@@ -40,7 +42,7 @@ class CommonsenseSolver:
         decoding = Decoding.parse(options.decoding)
         self.batch_size = max(1, _BATCH_INFERENCES // (9 * decoding.width) ** max(1, options.hops))
         self.settings = Settings(
-            COMMONSENSE,
+            kind,
             self._source.name,
             {
                 "builder": BUILDER_VERSION,
@@ -58,7 +60,8 @@ class CommonsenseSolver:
         from kgstore.commonsense.builder import Builder
         from kgstore.commonsense.model import KnowledgeModel
 
-        return Builder(KnowledgeModel.load(self._source, self._options), self._options)
+        model = KnowledgeModel.load(self._source, self._options)
+        return Builder(model, self._options, emotions=self.settings.kind == EMOTIONS)
 
     def missing(self, questions: Sequence[Question]) -> list[Question]:
         stored = stored_graphs(self._database, self.settings, questions)
@@ -101,4 +104,4 @@ class CommonsenseSolver:
             yield from (Situation(key, text, tuple(found[key])) for key, text in taken)
 
     def parameters(self, reasoning: Reasoning) -> Row:
-        return query_parameters(reasoning, COMMONSENSE)
+        return query_parameters(reasoning, self.settings.kind)

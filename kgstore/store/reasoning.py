@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from kgstore.options import PAPER, SCIENCE, Reasoning
+from kgstore.options import COMMONSENSE, EMOTIONS, PAPER, SCIENCE, Reasoning
 from kgstore.results import Choice, Path, Result, Step
 from kgstore.store.database import Database, Row
 from kgstore.weights import DEFAULTS, Weights
@@ -26,11 +26,15 @@ class Asked(Protocol):
     def gold(self) -> str | None: ...
 
 
+def query_name(kind: str) -> str:
+    return f"reason/{SCIENCE if kind == SCIENCE else COMMONSENSE}"
+
+
 def query_parameters(reasoning: Reasoning, kind: str) -> Row:
     method = reasoning.method_for(kind)
     weights = DEFAULTS[kind][method]
     if reasoning.preset == PAPER:
-        weights = Weights(sharpness=weights.sharpness)
+        weights = Weights(gamma_g=int(kind != EMOTIONS), sharpness=weights.sharpness)
     parameters: Row = {"method": method}
     for name, default in weights._asdict().items():
         given: Any = getattr(reasoning, name, None)
@@ -42,10 +46,10 @@ def query_parameters(reasoning: Reasoning, kind: str) -> Row:
 def choice_rows(
     database: Database, kind: str, graphs: Sequence[str], parameters: Row, paths: int = PATHS_SHOWN
 ) -> dict[str, list[Row]]:
-    """The rows of cypher/reason/KIND.cypher, by graph."""
+    """The rows of the kind's reasoning query, by graph."""
     by_graph = defaultdict(list)
     distinct = list(dict.fromkeys(graphs))
-    for row in database.read(f"reason/{kind}", graphs=distinct, paths=paths, **parameters):
+    for row in database.read(query_name(kind), graphs=distinct, paths=paths, **parameters):
         by_graph[row["graph"]].append(row)
     return dict(by_graph)
 
@@ -63,11 +67,16 @@ def level_paths(label: str, level: Row) -> list[Path]:
     ]
 
 
-def to_result(rows: list[Row], question: Asked, kind: str, method: str) -> Result:
-    best = [row for row in rows if row["best"]]
-    paths = [path for level in best[0]["levels"] for path in level_paths(best[0]["label"], level)]
+def strongest_paths(row: Row) -> tuple[Path, ...]:
+    paths = [path for level in row["levels"] for path in level_paths(row["label"], level)]
     # The direct path pays for no inference and would always come first, explaining nothing.
     shown = [path for path in paths if path.steps] or paths
+    return tuple(sorted(shown, key=lambda path: -path.score)[:PATHS_SHOWN])
+
+
+def to_result(rows: list[Row], question: Asked, kind: str, method: str) -> Result:
+    best = [row for row in rows if row["best"]]
+    paths = strongest_paths(best[0])
     first, second, *_ = sorted((row["probability"] for row in rows), reverse=True)
     unsupported = kind == SCIENCE and not any(s.source for path in paths for s in path.steps)
     return Result(
@@ -78,7 +87,7 @@ def to_result(rows: list[Row], question: Asked, kind: str, method: str) -> Resul
         tied=tuple(row["label"] for row in best) if len(best) > 1 else (),
         weak=first < max(_LIKELY, _CLEAR_LEAD * second) or unsupported,
         choices=tuple(Choice(r["label"], r["text"], r["score"], r["probability"]) for r in rows),
-        paths=tuple(sorted(shown, key=lambda path: -path.score)[:PATHS_SHOWN]),
+        paths=paths,
         question=question.question,
         context=question.context,
         gold=question.gold,

@@ -1,0 +1,1 @@
+"""Plutchik's eight emotions of a story's character, as in StoryCommonsense."""
