@@ -11,7 +11,7 @@ from kgstore.analysis.browser import with_parameters
 
 from . import options
 from .output import message, show, show_json
-from .results import describe, show_ranking
+from .results import describe, describe_path, show_ranking
 
 
 @click.command()
@@ -60,7 +60,8 @@ def _show(explanation: Explanation, most: int) -> None:
             show(f"  Level {level.level} adds {level.share:.3f}: {_by_scorer(level.scorers)}")
             show("     share     score")
             for path in level.paths[:most]:
-                show(f"  {path.share:8.3f}  {path.score:8.3f}  {describe(path.steps, 22)}")
+                steps = describe_path(path, result.kind, 22)
+                show(f"  {path.share:8.3f}  {path.score:8.3f}  {steps}")
             if rest := level.paths[most:]:
                 show(f"  {sum(path.share for path in rest):8.3f}  {'':8}  {len(rest)} more")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kgstore import Result, Step
+from kgstore import Path, Result, Step
 
 from .output import show
 
@@ -17,6 +17,12 @@ def show_ranking(result: Result) -> None:
         show(f"{pointer} {figures}  {choice.label}. {choice.text}{note}")
     if result.weak:
         show("  The evidence for this answer is weak.")
+
+
+def describe_path(path: Path, kind: str, indent: int = 12) -> str:
+    """A science answer has a path for each scorer, and they would look alike."""
+    by = f"By {' and '.join(path.scores)}: " if kind == "science" and path.steps else ""
+    return by + describe(path.steps, indent)
 
 
 def describe(steps: Sequence[Step], indent: int = 12) -> str:

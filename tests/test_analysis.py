@@ -139,7 +139,7 @@ def test_the_format_1_fixture_opens_whole(database):
     edges = {json.dumps(edge) for record in records for edge in record["edges"]}
     assert sum(stats["relationships"].values()) == len(edges)
     weights = ("--gamma-g", 1, "--gamma-a", 1, "--beta", 1, "--pmi", 0.25)
-    weights += ("--gamma-j", 0.1, "--focus", 2)
+    weights += ("--gamma-j", 0.1, "--focus", 2, "--preset", "paper")
     for line in exported.FIXTURE.with_name("format-1-answers.jsonl").read_text().splitlines():
         expected = json.loads(line)
         (found,) = cli_json("explain", expected["id"], "--method", expected["method"], *weights)
