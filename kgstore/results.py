@@ -3,6 +3,9 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+SCORE_DIGITS = 4
+"""Of the scores that Browser draws on edges. It prints every digit, and the rest are noise."""
+
 
 @dataclass(frozen=True)
 class Step:

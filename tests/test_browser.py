@@ -33,7 +33,7 @@ def log_in_and_run(page, link, password):
     page.goto(link)
     page.get_by_test_id("password").fill(password)
     page.get_by_test_id("connect").click()
-    page.get_by_text("You are connected as user").wait_for()
+    page.get_by_text("node.Inference {").wait_for()  # the style, which the server sends on login
     page.get_by_test_id("editor-Run").first.click()
     page.locator("g.node").first.wait_for()
 
@@ -51,7 +51,8 @@ def test_browser_draws_the_questions_graph_in_kgstores_style(database, page):
         NODES[n][0] for n in ("Context", "Inference", "Answer")
     }
     assert "grateful" in "".join(page.locator("g.node").all_text_contents())
-    assert any(" -" in caption for caption in page.locator("g.relationship").all_text_contents())
+    captions = [text.strip() for text in page.locator("g.relationship").all_text_contents()]
+    assert {caption[0] for caption in captions if caption} == {"-", "X", "O"}  # scores, relations
     assert all("127.0.0.1" in url for url in page.fetched if url.startswith("http"))
 
 

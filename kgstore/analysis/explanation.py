@@ -96,7 +96,7 @@ def explain(database: Database, pipeline: Pipeline, id: str, reasoning: Reasonin
         runner_up=runner_up.label,
         margin=winner.score - runner_up.score,
         differences=tuple(Difference(*p) for p in sorted(leads.items(), key=lambda p: -abs(p[1]))),
-        scorer_leads=dict(scorer_leads),
+        scorer_leads={name: lead for name, lead in scorer_leads.items() if abs(lead) > 1e-9},
         query=cypher(query_name(entry.kind)),
         parameters={"graphs": [entry.graph], "paths": paths, **parameters},
     )

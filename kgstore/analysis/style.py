@@ -48,5 +48,10 @@ def browser_style() -> str:
             "caption": f"{{{shown}}}",
         }
     for edge, shown in EDGE_SCORES.items():
-        rules[f"relationship.{edge}"] = {"caption": f"<type> {{{shown}}}"}
+        # Browser fills in <type> only when it stands alone. SCORES edges are too many to name.
+        rules[f"relationship.{edge}"] = (
+            {"caption": f"{{{shown}}}", "color": "#F7C4AB"}
+            if edge == "SCORES"
+            else {"caption": f"{edge} {{{shown}}}"}
+        )
     return json.dumps(rules, separators=(",", ":"))

@@ -15,6 +15,7 @@ from kgstore.commonsense.wording import Asked, Cast, read_question
 from kgstore.errors import InputError
 from kgstore.options import BuildOptions, Decoding
 from kgstore.questions.question import Question
+from kgstore.results import SCORE_DIGITS
 from kgstore.streams import batched
 
 _EMOTIONAL = ("xIntent", "xEffect", "xReact", "oEffect", "oReact")  # pruning rule 6
@@ -64,7 +65,8 @@ class Builder:
             for situation in ("", question.context, *(node.text for node in graph.inferences)):
                 prompts = self._prompts(situation, question.question, asked)
                 pairs += [(prompt, tail) for tail in tails for prompt in prompts]
-        scores = map(fmean, batched(self._model.score(pairs), 2 if self._emotions else 1))
+        groups = batched(self._model.score(pairs), 2 if self._emotions else 1)
+        scores = (round(fmean(group), SCORE_DIGITS) for group in groups)
         scored = []
         for question, graph in zip(questions, graphs, strict=True):
             priors, *logps = (
@@ -125,7 +127,9 @@ class Builder:
         tails = [self._format.read(candidate.tail, cast) for candidate in generated]
         candidates = [
             # Public checkpoints often repeat the subject: "PersonX gets wet".
-            Candidate(tail.removeprefix(subject + " ").rstrip(" ."), candidate.score)
+            Candidate(
+                tail.removeprefix(subject + " ").rstrip(" ."), round(candidate.score, SCORE_DIGITS)
+            )
             for tail, candidate in zip(tails, generated, strict=True)
         ]
         return prune(candidates, relation, second_person=next(iter(cast.people[1:]), None))

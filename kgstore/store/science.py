@@ -6,6 +6,7 @@ from typing import Any
 from kgstore.errors import StoreError
 from kgstore.keys import content_key
 from kgstore.questions.question import Question
+from kgstore.results import SCORE_DIGITS
 from kgstore.science.graph import (
     Extraction,
     ScienceGraph,
@@ -142,7 +143,11 @@ def _row(settings: Settings, corpus: Corpus, question: Question, graph: ScienceG
                     "entailment": hypothesis.entailment,
                 },
                 "supports": [
-                    {**support._asdict(), "sentence": support.sentence.key}
+                    {
+                        **support._asdict(),
+                        "sentence": support.sentence.key,
+                        "score": round(support.score, SCORE_DIGITS),
+                    }
                     for support in hypothesis.supports
                 ],
             }
