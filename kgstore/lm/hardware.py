@@ -1,5 +1,7 @@
 """Choosing the device, and the precision that is fast on it."""
 
+import os
+
 import torch
 
 from kgstore.errors import SetupError
@@ -15,6 +17,9 @@ def pick_device(name: str = "auto") -> torch.device:
 
 def pick_dtype(device: torch.device, precision: str = "auto") -> torch.dtype:
     """bf16 only where the hardware computes it: emulated, it is five times slower than fp32."""
+    # oneDNN keeps a kernel for each of 1,024 shapes. Ours seldom recur, and cost gigabytes.
+    for cache in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "16")
     if precision != "auto":
         return {"fp32": torch.float32, "bf16": torch.bfloat16}[precision]
     if device.type == "cuda":
