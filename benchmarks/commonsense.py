@@ -20,7 +20,7 @@ from kgstore.lm.decoding import MAX_TOKENS
 
 from harness import first_lines, run, scratch_store, start
 
-COMPARED, BUILT = 32, 96
+COMPARED, BUILT = 16, 64
 INFERENCES = """
 MATCH (q:Question)-[:HAS_GRAPH]->()-[:ABOUT]->()-[hop]->(i:Inference)-[s:SCORES]->(a)
 RETURN q.id + i.relation + i.text + a.label AS key, hop.score AS score, s.logp AS logp"""
@@ -64,15 +64,21 @@ class Loop(KnowledgeModel):
         return scores
 
 
-def beside_the_loop(path: str) -> None:
-    options, questions = BuildOptions(preset="paper"), list(islice(QuestionFile(path), COMPARED))
+def warm_build(path: str, options: BuildOptions) -> tuple[float, set[str]]:
+    """Seconds a question, and the inferences."""
     with KGStore(options) as store:
-        store.build(islice(QuestionFile(path), COMPARED, COMPARED + 2))  # loads and warms up
+        store.build(islice(QuestionFile(path), COMPARED, COMPARED + 2))
         began = time.perf_counter()
-        store.build(questions)
-        ours = (time.perf_counter() - began) / COMPARED
+        store.build(islice(QuestionFile(path), COMPARED))
+        seconds = (time.perf_counter() - began) / COMPARED
         stored = {row["i.text"] for row in store.query("MATCH (i:Inference) RETURN i.text")}
         store.delete([entry.graph for entry in store.graphs()])
+    return seconds, stored
+
+
+def beside_the_loop(path: str) -> None:
+    options, questions = BuildOptions(preset="paper"), list(islice(QuestionFile(path), COMPARED))
+    (judged, _), (ours, stored) = warm_build(path, BuildOptions()), warm_build(path, options)
     loop = Loop.load(resolve(None), options)
     loop.language_model.network.set_attn_implementation("sdpa")
     peer = Builder(loop, options)
@@ -84,6 +90,7 @@ def beside_the_loop(path: str) -> None:
     print(
         f"  kgstore, with writes {ours:.2f}; the loop, without {theirs:.2f}: {theirs / ours:.1f}x"
     )
+    print(f"  kgstore with the judge {judged:.2f}")
     print(f"  {sum(text in stored for text in texts) / len(texts):.1%} of the inferences agree")
 
 
@@ -107,7 +114,7 @@ def main(path: str) -> None:
             build = start("build", file)
             while not store.graphs():
                 time.sleep(0.5)
-            time.sleep(whole.seconds / 6)
+            time.sleep(whole.seconds / 8)
             build.kill()
             print(f"SIGKILL left {len(store.graphs())} graphs. {run('build', file).stdout.strip()}")
         resumed = {row.pop("key"): row for row in run("query", INFERENCES, "--json").json()}

@@ -52,7 +52,7 @@ def commonsense(aggregate: str) -> Formula:
     def scores(x: Values, w: Values) -> Tensor:
         path = x["generation"] + w["gamma_a"] * (x["logp"] - w["pmi"] * x["prior"])
         path = path + w["gamma_j"] * x["entailment"]
-        weight = (x["real"] * (1 + (w["focus"].abs() - 1) * x["asked"]))[..., 1:] + 1e-30
+        weight = (x["real"] * (1 + (w["focus"] - 1) * x["asked"]))[..., 1:] + 1e-30
         level = {
             "mean": lambda p: (p * weight).sum(-1) / weight.sum(-1),
             "marginal": lambda p: (p + weight.log()).logsumexp(-1),
@@ -83,7 +83,8 @@ ONE = {"gamma_a": 1, "focus": 1}
 MODELS: dict[str, dict[str, tuple[Formula, dict[str, float], dict[str, float]]]] = {
     "commonsense": {
         "direct": (commonsense("mean"), SOCIAL, ONE),
-        "mean": (commonsense("mean"), SOCIAL | {"beta_1": 0.5, "focus": 5}, ONE),
+        # Left free, the focus grows without bound, and would silence all paths but one.
+        "mean": (commonsense("mean"), SOCIAL | {"beta_1": 0.5}, ONE | {"focus": 20}),
         "marginal": (commonsense("marginal"), SOCIAL | {"beta_1": 0.5}, ONE),
         "max": (commonsense("max"), SOCIAL | {"beta_1": 0.5}, ONE),
         "mean, no focus": (commonsense("mean"), SOCIAL | {"beta_1": 0.5}, ONE),

@@ -11,24 +11,33 @@ sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from elastic_server import ElasticServer
 from harness import first_lines, run, scratch_store
 
-QUESTIONS = 64
+QUESTIONS = 48
+KG2_ALONE = ("--judge", "none", "--reader", "none")
 
 
-def measure(backend: str, corpus: str, questions: Path) -> None:
+def load(backend: str, corpus: str) -> None:
     loaded = run("corpus", "add", corpus, "--corpus", backend)
     print(
         f"{backend}: {loaded.stdout.strip()} {loaded.seconds:.0f} s, peak {loaded.peak_gb:.2f} GB"
     )
-    built = run("build", questions, "--corpus", backend)
-    print(f"  a new question: {built.seconds / QUESTIONS:.2f} s, peak {built.peak_gb:.2f} GB")
+
+
+def build(backend: str, questions: Path, *options: str) -> None:
+    """The time includes starting the process and loading the models."""
+    built = run("build", questions, "--corpus", backend, *options)
+    print(f"  {options}: {built.seconds / QUESTIONS:.2f} s a question, peak {built.peak_gb:.2f} GB")
 
 
 with scratch_store() as server:
     file = first_lines(sys.argv[2], QUESTIONS, server.home / "questions.jsonl")
-    measure("neo4j", sys.argv[1], file)
+    others = first_lines(sys.argv[2], QUESTIONS, server.home / "others.jsonl", skip=QUESTIONS)
+    load("neo4j", sys.argv[1])
+    build("neo4j", file, *KG2_ALONE)
+    build("neo4j", others)
     elastic = ElasticServer(heap="1g")
     try:
         os.environ.update(ELASTICSEARCH_URL=elastic.url, ELASTICSEARCH_PASSWORD=elastic.password)
-        measure("elasticsearch", sys.argv[1], file)
+        load("elasticsearch", sys.argv[1])
+        build("elasticsearch", file, *KG2_ALONE)
     finally:
         elastic.remove()

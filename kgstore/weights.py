@@ -18,14 +18,12 @@ class Weights(NamedTuple):
     """Probabilities are the softmax of the scores times this."""
 
 
-_COMMONSENSE = Weights(gamma_j=0.1, beta=(1.0, 0.5), pmi=0.5)
-
 DEFAULTS = {
     "commonsense": {
-        "mean": _COMMONSENSE,
-        "marginal": _COMMONSENSE,
-        "max": _COMMONSENSE,
-        "direct": Weights(gamma_j=0.1, pmi=0.5),
+        "mean": Weights(gamma_j=0.24, beta=(1, 0.37), pmi=0.48, focus=20, sharpness=0.49),
+        "marginal": Weights(gamma_j=0.24, beta=(1, 0.31), pmi=0.45, sharpness=0.51),
+        "max": Weights(gamma_j=0.25, beta=(1, 0.26), pmi=0.43, sharpness=0.51),
+        "direct": Weights(gamma_j=0.24, pmi=0.4, sharpness=0.63),
     },
     "emotions": {
         method: Weights(gamma_g=0, gamma_j=0.2, pmi=1)
