@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Modules are compiled as they are first used, which is quicker than compiling all of them.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test chromium
 

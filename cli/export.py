@@ -1,6 +1,5 @@
 """`kgstore export`."""
 
-import sys
 from pathlib import Path
 
 import click
@@ -9,7 +8,7 @@ from kgstore import KGStore
 from kgstore.analysis.exporting import FORMATS
 
 from . import options
-from .output import message, replacing
+from .output import message, replacing, utf8_stdout
 
 
 @click.command()
@@ -26,7 +25,7 @@ def export(ids: tuple[str, ...], format: str | None, output: Path | None) -> Non
     format = format or (suffix if suffix in FORMATS else "jsonl")
     with KGStore() as store:
         if output is None or str(output) == "-":
-            store.export(sys.stdout, ids or None, format=format)
+            store.export(utf8_stdout(), ids or None, format=format)
             return
         with replacing(output) as out:
             count = store.export(out, ids or None, format=format)

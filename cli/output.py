@@ -1,6 +1,7 @@
 """Printing. Users' text stays text: nothing in it can drive a terminal or a spreadsheet."""
 
 import csv
+import io
 import json
 import logging
 import sys
@@ -41,8 +42,15 @@ def show_rows(rows: Iterable[dict[str, Any]], as_json: bool, empty: str = "No ro
         show_table(rows, empty)
 
 
+def utf8_stdout() -> TextIO:
+    """For output that is a file's content, whatever the locale."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    return sys.stdout
+
+
 def show_csv(rows: Iterable[dict[str, Any]]) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer = csv.writer(utf8_stdout(), lineterminator="\n")
     for number, row in enumerate(rows):
         if number == 0:
             writer.writerow(map(csv_cell, row))

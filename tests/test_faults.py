@@ -1,5 +1,6 @@
 """Processes that die, pipes that close, disks that fill."""
 
+import os
 import signal
 import subprocess
 import time
@@ -68,3 +69,9 @@ def test_a_full_disk_is_named(database, form):
         process = spawn("query", "RETURN 1", *form, stdout=full, stdin=subprocess.DEVNULL)
     (said,) = process.communicate()[1].splitlines()
     assert process.returncode == 5 and "Free some disk space" in said
+
+
+def test_csv_is_utf8_in_any_locale(database):
+    ascii_only = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    process = spawn("query", "RETURN 'Zoë' AS name", "--csv", env=ascii_only, encoding="utf-8")
+    assert process.communicate()[0] == "name\nZoë\n"
