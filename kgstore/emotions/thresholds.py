@@ -4,11 +4,29 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 RULES = ("percentile", "tuned")
-SHIPPED: dict[str, dict[str, float]] = {
-    "percentile": {},
-    "tuned": {},
+SHIPPED = {
+    "percentile": {
+        "joy": -0.29,
+        "trust": -0.91,
+        "fear": -0.99,
+        "surprise": -0.1,
+        "sadness": -1.25,
+        "disgust": -0.96,
+        "anger": -1.19,
+        "anticipation": -1.65,
+    },
+    "tuned": {
+        "joy": -2.27,
+        "trust": -3.06,
+        "fear": 0.69,
+        "surprise": -3.75,
+        "sadness": -1.42,
+        "disgust": -1.56,
+        "anger": 0.81,
+        "anticipation": -3.1,
+    },
 }
-"""From `kgstore eval --json` on StoryCommonsense, for the default models and weights."""
+"""From `kgstore eval --limit 300 --json` on StoryCommonsense, with default options."""
 
 
 def percentile(scores: Sequence[float], felt: Sequence[bool]) -> float:
