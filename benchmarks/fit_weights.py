@@ -8,6 +8,7 @@ here are copies of the queries', so that they can be differentiated. Each file w
 """
 
 import sys
+from collections import defaultdict
 from collections.abc import Callable
 from statistics import fmean
 
@@ -26,7 +27,6 @@ COLUMNS = {
     "science": (
         "sign",
         "logp",
-        "informed",
         "prior",
         "tokens",
         "entailment",
@@ -44,13 +44,13 @@ WITH a, collect([1, toInteger(coalesce(n.relation = g.relation, false)), coalesc
 RETURN paths + [n IN range(size(paths), 9) | [0, 0, 0, 0, 0, 0]] AS row ORDER BY a.position"""
 CLAIMS = """
 MATCH (g:Graph {kg_key: $graph})-[:TESTS]->(h)-[c:CLAIMS]->(a)
-RETURN [CASE WHEN g.negated THEN -1 ELSE 1 END, c.logp, c.informed_logp, c.prior, c.tokens,
+RETURN [CASE WHEN g.negated THEN -1 ELSE 1 END, c.logp, c.prior, c.tokens,
         c.entailment] AS row ORDER BY a.position"""
 
 
 def commonsense(aggregate: str) -> Formula:
     def scores(x: Values, w: Values) -> Tensor:
-        path = x["generation"] + w["gamma_a"] * (x["logp"] - w["pmi"] * x["prior"])
+        path = x["generation"] + x["logp"] - w["pmi"] * x["prior"]
         path = path + w["gamma_j"] * x["entailment"]
         weight = (x["real"] * (1 + (w["focus"] - 1) * x["asked"]))[..., 1:] + 1e-30
         level = {
@@ -64,12 +64,9 @@ def commonsense(aggregate: str) -> Formula:
 
 
 def science(x: Values, w: Values) -> Tensor:
-    def reader(name: str) -> Tensor:
-        return x["tokens"].clamp(min=1) ** w["length"] * (x[name] - w["pmi"] * x["prior"])
-
-    alone = w["beta_0"] * reader("logp") + w["blank"] * x["blank"]
-    graph = w["gamma_a"] * reader("informed") + w["gamma_g"] * x["kg2"]
-    return x["sign"] * (alone + graph + w["gamma_j"] * x["entailment"])
+    reader = x["tokens"].clamp(min=1) ** w["length"] * (x["logp"] - w["pmi"] * x["prior"])
+    graph = w["gamma_g"] * x["kg2"] + w["gamma_j"] * x["entailment"]
+    return x["sign"] * (reader + w["gamma_g_times_blank"] * x["blank"] + graph)
 
 
 def single(name: str) -> Formula:
@@ -79,31 +76,30 @@ def single(name: str) -> Formula:
 # Name: the formula, the weights that are fitted (with where they start), and those held fixed.
 SOCIAL = {"pmi": 0.5, "gamma_j": 0.1}
 SCIENCE = {"pmi": 0.5, "length": 0.3}
-ONE = {"gamma_a": 1, "focus": 1}
+DIRECT = SCIENCE | {"gamma_g_times_blank": 5}
+NO_FOCUS = {"focus": 1}
 MODELS: dict[str, dict[str, tuple[Formula, dict[str, float], dict[str, float]]]] = {
     "commonsense": {
-        "direct": (commonsense("mean"), SOCIAL, ONE),
+        "direct": (commonsense("mean"), SOCIAL, NO_FOCUS),
         # Left free, the focus grows without bound, and would silence all paths but one.
-        "mean": (commonsense("mean"), SOCIAL | {"beta_1": 0.5}, ONE | {"focus": 20}),
-        "marginal": (commonsense("marginal"), SOCIAL | {"beta_1": 0.5}, ONE),
-        "max": (commonsense("max"), SOCIAL | {"beta_1": 0.5}, ONE),
-        "mean, no focus": (commonsense("mean"), SOCIAL | {"beta_1": 0.5}, ONE),
-        "mean, no judge": (commonsense("mean"), {"pmi": 0.5, "beta_1": 0.5}, ONE),
-        "direct, no judge": (commonsense("mean"), {"pmi": 0.5}, ONE),
+        "mean": (commonsense("mean"), SOCIAL | {"beta_1": 0.5}, {"focus": 20}),
+        "marginal": (commonsense("marginal"), SOCIAL | {"beta_1": 0.5}, NO_FOCUS),
+        "max": (commonsense("max"), SOCIAL | {"beta_1": 0.5}, NO_FOCUS),
+        "mean, no focus": (commonsense("mean"), SOCIAL | {"beta_1": 0.5}, NO_FOCUS),
+        "mean, no judge": (commonsense("mean"), {"pmi": 0.5, "beta_1": 0.5}, NO_FOCUS),
+        "direct, no judge": (commonsense("mean"), {"pmi": 0.5}, NO_FOCUS),
     },
     "science": {
-        "direct": (science, SCIENCE | {"blank": 1}, {"beta_0": 1}),
-        "combined": (science, SCIENCE | {"beta_0": 0, "gamma_g": 3, "gamma_j": 0.1}, ONE),
-        "combined, no KG²": (science, SCIENCE | {"beta_0": 0, "gamma_j": 0.1}, ONE),
-        "combined, no judge": (science, SCIENCE | {"beta_0": 0, "gamma_g": 3}, ONE),
-        "combined, no passage": (science, SCIENCE | {"gamma_g": 3, "gamma_j": 0.1}, {"beta_0": 1}),
-        "reader alone": (science, SCIENCE, {"beta_0": 1}),
+        "direct": (science, DIRECT, {}),
+        "combined": (science, DIRECT | {"gamma_g": 8, "gamma_j": 0.3}, {}),
+        "combined, no judge": (science, DIRECT | {"gamma_g": 8}, {}),
+        "combined, no KG²": (science, SCIENCE | {"gamma_j": 0.3}, {}),
+        "reader alone": (science, SCIENCE, {}),
         "kg2": (single("kg2"), {"sharpness": 40}, {}),
         "no-supports": (single("blank"), {"sharpness": 40}, {}),
         "ir": (single("bm25"), {"sharpness": 0.3}, {}),
     },
 }
-WEIGHTS = ("beta_0", "beta_1", "gamma_a", "gamma_g", "gamma_j", "pmi", "focus", "length", "blank")
 
 
 def stored_scores(store: KGStore, kind: str, path: str) -> list[tuple[Tensor, int]]:
@@ -137,12 +133,12 @@ def main(kind: str, files: dict[str, list[tuple[Tensor, int]]]) -> None:
     fold = torch.randperm(len(gold), generator=torch.Generator().manual_seed(0)) % FOLDS
 
     def fit(formula: Formula, free: dict, fixed: dict, chosen: Tensor) -> tuple[Values, Tensor]:
-        w = {n: torch.tensor(float(fixed.get(n, 0))) for n in WEIGHTS}
+        w = defaultdict(float, {name: torch.tensor(float(value)) for name, value in fixed.items()})
         fitted = {
             n: torch.tensor(float(v)).requires_grad_() for n, v in ({"sharpness": 1} | free).items()
         }
         optimizer = torch.optim.LBFGS(
-            list(fitted.values()), max_iter=40, line_search_fn="strong_wolfe"
+            list(fitted.values()), max_iter=200, line_search_fn="strong_wolfe"
         )
 
         def logits() -> Tensor:

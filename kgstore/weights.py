@@ -14,6 +14,8 @@ class Weights(NamedTuple):
     focus: float = 1.0
     length: float = 0.0
     """The power of a choice's token count that multiplies the reader's mean log-probability."""
+    blank: float = 1.0
+    """The part of gamma_g that goes to KG²'s cosine with the blank."""
     sharpness: float = 1.0
     """Probabilities are the softmax of the scores times this."""
 
@@ -30,11 +32,13 @@ DEFAULTS = {
         for method in ("mean", "marginal", "max", "direct")
     },
     "science": {
-        "combined": Weights(gamma_g=5, gamma_j=0.1, pmi=0.5),
-        "kg2": Weights(sharpness=40),
-        "ir": Weights(sharpness=0.3),
-        "no-supports": Weights(sharpness=40),
-        "direct": Weights(pmi=0.5),
+        "combined": Weights(
+            gamma_g=7.9, gamma_j=0.28, pmi=0.52, length=0.45, blank=0.47, sharpness=0.61
+        ),
+        "kg2": Weights(sharpness=37),
+        "ir": Weights(sharpness=0.28),
+        "no-supports": Weights(sharpness=43),
+        "direct": Weights(gamma_g=8.6, pmi=0.47, length=0.4, sharpness=0.78),
     },
 }
 """By kind and method, the default method first."""

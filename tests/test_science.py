@@ -16,7 +16,7 @@ from kgstore.science.kg2.encoder import TextEncoder
 from kgstore.science.kg2.features import featurize
 from kgstore.science.kg2.network import Network, score
 from kgstore.science.openie.parse import ParseExtractor
-from kgstore.science.reader import Reader, Task
+from kgstore.science.reader import Reader
 from kgstore.store.science import read_graphs
 
 import exported
@@ -87,21 +87,19 @@ def test_combined_and_direct_equal_their_formulas(store, database, small_options
                 )
                 cosine, alone = (e.levels[place].paths[0].scores["kg2"] for e in (kg2, blank))
 
-                def reader(name, explanation, edge=edge):
-                    length = edge["tokens"] ** explanation.parameters["length"]
-                    return 0.7 * length * (edge[name] - 0.6 * edge["prior"])
-
-                graph = 3 * cosine + reader("informed_logp", combined) + 0.2 * edge["entailment"]
-                assert [e.result.choices[place].score for e in (combined, direct)] == pytest.approx(
-                    [
-                        sign * (0.4 * reader("logp", combined) + 1.3 * graph),
-                        sign * 0.4 * (reader("logp", direct) + 3 * alone),
-                    ]
-                )
+                fit = 0.7 * (edge["logp"] - 0.6 * edge["prior"])
+                for found, graph in (
+                    (combined, 3 * cosine + 0.2 * edge["entailment"]),
+                    (direct, 0),
+                ):
+                    own = fit * edge["tokens"] ** found.parameters["length"]
+                    own += 3 * found.parameters["blank"] * alone
+                    expected = sign * (0.4 * own + 1.3 * graph)
+                    assert found.result.choices[place].score == pytest.approx(expected)
             assert sum(combined.scorer_leads.values()) == pytest.approx(combined.margin)
 
 
-def test_the_reader_scores_as_a_plain_forward_pass_and_keeps_the_best_evidence(tiny):
+def test_the_reader_scores_as_a_plain_forward_pass(tiny):
     model = load_pretrained(tiny, device="cpu", precision="fp32")
     plain = transformers.AutoModelForCausalLM.from_pretrained(tiny)
 
@@ -110,10 +108,9 @@ def test_the_reader_scores_as_a_plain_forward_pass_and_keeps_the_best_evidence(t
         logits = plain(torch.tensor([model.encode_prompt(prompt) + tail[:-1]])).logits[0]
         return logits[-len(tail) :].log_softmax(-1)[range(len(tail)), tail].mean().item()
 
-    task = Task("Why?", ["water air", "roots"], ["Best.", "Next.", "9" * 600])
-    asked = "Question: Why?\nAnswer:"
-    expected = [*map(mean_logp, (asked, "Answer:", f"Next.\nBest.\n{asked}")), 2]
-    assert list(Reader(model).read([task])[0][0]) == pytest.approx(expected, abs=1e-4)
+    expected = [mean_logp("Question: Why?\nAnswer:"), mean_logp("Answer:"), 2]
+    first, _ = Reader(model).read([("Why?", "water air"), ("Why?", "roots")])
+    assert list(first) == pytest.approx(expected, abs=1e-4)
     with pytest.raises(InputError, match="limit of 512"):
         Reader(model).check("9" * 600, ["a", "b"])
 

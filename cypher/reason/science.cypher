@@ -2,8 +2,8 @@
 //   kg2          sigmoid(max cosine between a hypothesis's predicates and its supports' - 0.5)
 //   no-supports  the same against the blank vector, which also stands in when there is no support
 //   ir           the BM25 score of the best support
-//   combined     a weighted sum: KG²'s cosine, the reader without and with the evidence, the judge
-//   direct       the same with no corpus: the reader alone, and the cosine with the blank
+//   direct       a weighted sum of what needs no corpus: the reader, and the cosine with the blank
+//   combined     that as level 0; and as level 1, KG²'s cosine and the judge's view of the evidence
 UNWIND $graphs AS graph
 CALL (graph) {
   MATCH (built:Graph {kg_key: graph})-[:TESTS]->(hypothesis)-[claim:CLAIMS]->(answer)
@@ -47,7 +47,7 @@ CALL (graph) {
     WHEN $method = 'ir' THEN [{score: 0.0, scores: {bm25: 0.0}, steps: [start]}]
     ELSE blank
   END AS paths
-  CALL (claim, sign, start, evidence, paths) {
+  CALL (claim, sign, start, evidence, paths, blank) {
     // One scorer: its best path is the whole score.
     WITH paths WHERE $method IN ['kg2', 'no-supports', 'ir']
     WITH paths, sign * paths[0].score + toInteger(sign < 0 AND $method <> 'ir') AS share
@@ -59,20 +59,19 @@ CALL (graph) {
            }] AS shown
     UNION ALL
     // Several: a scorer that the graph was built without is null, and adds nothing.
-    WITH toInteger($method = 'combined') AS top_level, claim.tokens ^ $length AS length
+    WITH claim.tokens ^ $length * (claim.logp - $pmi * claim.prior) AS fit
     WHERE $method IN ['combined', 'direct']
     UNWIND [
-      {level: 0, steps: [], scores: {reader: length * (claim.logp - $pmi * claim.prior)}},
-      {level: top_level, steps: paths[0].steps, scores: paths[0].scores},
-      {level: 1, steps: [start] + evidence, scores: {
-        reader: length * (claim.informed_logp - $pmi * claim.prior), judge: claim.entailment
-      }}
+      {level: 0, steps: [], scores: {reader: fit, kg2: blank[0].scores.kg2}},
+      {level: 1, steps: paths[0].steps, scores: paths[0].scores},
+      {level: 1, steps: [start] + evidence, scores: {judge: claim.entailment}}
     ] AS path
     WITH path, path.level AS level, sign * coalesce($beta[path.level], $beta[-1]) AS beta,
-         $gamma_g * coalesce(path.scores.kg2, 0) AS kg2,
+         $gamma_g * coalesce(path.scores.kg2, 0) * [$blank, 1][path.level] AS kg2,
          $gamma_a * coalesce(path.scores.reader, 0) AS reader,
          $gamma_j * coalesce(path.scores.judge, 0) AS judge
-    WHERE level <= top_level AND any(name IN keys(path.scores) WHERE path.scores[name] IS NOT NULL)
+    WHERE (level = 0 OR $method = 'combined')
+      AND any(name IN keys(path.scores) WHERE path.scores[name] IS NOT NULL)
     RETURN level, sum(beta * (kg2 + reader + judge)) AS share,
            {kg2: sum(beta * kg2), reader: sum(beta * reader), judge: sum(beta * judge)} AS scorers,
            collect(path {

@@ -41,7 +41,7 @@ class Support(NamedTuple):
     similarity: float | None = None
     """The cosine between the encoder's vectors of the sentence and of the hypothesis."""
     evidence: bool = False
-    """Whether it is shown to the reader and the judge."""
+    """Whether it is shown to the judge."""
 
 
 class Reading(NamedTuple):
@@ -51,8 +51,6 @@ class Reading(NamedTuple):
     """After the question."""
     prior: float
     """After nothing."""
-    informed_logp: float
-    """After the evidence and the question."""
     tokens: int
 
 

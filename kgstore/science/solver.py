@@ -114,8 +114,7 @@ class ScienceSolver:
 
             assert self._corpus, "`check` found it"
             graphs = builder.build(new, open_index(self._database, self._corpus), self._extractor)
-            if self._reader_source or self._judge.digest:
-                graphs = self._weighed(new, graphs)
+            graphs = self._weighed(new, graphs)
             cited = [s.sentence for g in graphs for h in g.hypotheses for s in h.supports]
             built = list(zip(new, graphs, strict=True))
             tuples = self._new_tuples(cited)
@@ -160,10 +159,10 @@ class ScienceSolver:
     def _weighed(self, questions: list[Question], graphs: list[ScienceGraph]) -> list[ScienceGraph]:
         from kgstore.science import weighing
 
-        graphs = weighing.with_evidence(graphs, self._embedder.encoder)
         if self._reader:
             graphs = weighing.read(questions, graphs, self._reader)
         if self._judge.model:
+            graphs = weighing.with_evidence(graphs, self._embedder.encoder)
             graphs = weighing.judged(questions, graphs, self._judge.model)
         return graphs
 

@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 
 from kgstore.lm.judge import Judge
 from kgstore.questions.question import Question
 from kgstore.science.graph import Hypothesis, ScienceGraph, Support
 from kgstore.science.kg2.encoder import TextEncoder
-from kgstore.science.reader import Reader, Task
+from kgstore.science.reader import Reader
 from kgstore.science.stems import stem_of
 
 _EVIDENCE = 2
-_PASSAGE_SENTENCES = 10
 
 
 def with_evidence(graphs: Sequence[ScienceGraph], encoder: TextEncoder) -> list[ScienceGraph]:
@@ -37,12 +35,8 @@ def with_evidence(graphs: Sequence[ScienceGraph], encoder: TextEncoder) -> list[
 def read(
     questions: Sequence[Question], graphs: Sequence[ScienceGraph], reader: Reader
 ) -> list[ScienceGraph]:
-    """The evidence of all a question's hypotheses is one passage, so that choices compete."""
-    tasks = [
-        Task(stem_of(question).text, question.choices, _evidence(*graph.hypotheses))
-        for question, graph in zip(questions, graphs, strict=True)
-    ]
-    readings = chain.from_iterable(reader.read(tasks))
+    pairs = [(stem, c) for q in questions for stem in [stem_of(q).text] for c in q.choices]
+    readings = iter(reader.read(pairs))
     return [
         replace(g, hypotheses=tuple(replace(h, reading=next(readings)) for h in g.hypotheses))
         for g in graphs
@@ -70,6 +64,5 @@ def _nearest(supports: Sequence[Support]) -> list[Support]:
     return sorted(supports, key=lambda support: -(support.similarity or 0))
 
 
-def _evidence(*hypotheses: Hypothesis) -> list[str]:
-    marked = _nearest([support for h in hypotheses for support in h.supports if support.evidence])
-    return list(dict.fromkeys(support.sentence.text for support in marked))[:_PASSAGE_SENTENCES]
+def _evidence(hypothesis: Hypothesis) -> list[str]:
+    return [support.sentence.text for support in _nearest(hypothesis.supports) if support.evidence]
