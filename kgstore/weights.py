@@ -22,7 +22,7 @@ class Weights(NamedTuple):
 
 DEFAULTS = {
     "commonsense": {
-        "mean": Weights(gamma_j=0.24, beta=(1, 0.37), pmi=0.48, focus=20, sharpness=0.49),
+        "mean": Weights(gamma_j=0.24, beta=(1, 0.46), pmi=0.5, focus=20, sharpness=0.48),
         "marginal": Weights(gamma_j=0.24, beta=(1, 0.31), pmi=0.45, sharpness=0.51),
         "max": Weights(gamma_j=0.25, beta=(1, 0.26), pmi=0.43, sharpness=0.51),
         "direct": Weights(gamma_j=0.24, pmi=0.4, sharpness=0.63),
