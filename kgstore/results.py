@@ -57,7 +57,7 @@ class Result:
     choices: tuple[Choice, ...]
     """In the question's order."""
     paths: tuple[Path, ...]
-    """The strongest paths to the answer, best first."""
+    """The paths that weigh most in the answer, by score."""
     question: str
     context: str
     gold: str | None

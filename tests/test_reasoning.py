@@ -101,6 +101,14 @@ def test_an_empty_level_adds_nothing_and_a_tie_goes_to_the_first(store, database
     assert [path.steps for path in result.paths] == [()]
 
 
+def test_the_path_that_weighs_most_is_shown(store, database):
+    relations = ("xWant", "xNeed", "xAttr", "xReact")
+    nodes = tuple(Inference(0, 1, name, "t", name, -n) for n, name in enumerate(relations))
+    graph = CommonsenseGraph("c", "Ana", "xReact", nodes, ((-1.0, -2.0),) * 5, (0.0, 0.0))
+    paths = explained(store, database, graph, Reasoning(focus=5)).result.paths
+    assert [path.steps[0].text for path in paths] == ["xWant", "xNeed", "xReact"]
+
+
 def test_wilson_interval():
     assert wilson_interval(50, 100) == pytest.approx((40.383, 59.617), abs=0.001)
     assert wilson_interval(0, 10) == pytest.approx((0, 27.753), abs=0.001)

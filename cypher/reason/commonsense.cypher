@@ -20,7 +20,7 @@ CALL (graph) {
     scores: {generation: generation, comet: fit, judge: judged},
     steps: [hop IN hops | {relation: endNode(hop).relation, text: endNode(hop).text}]
   } AS path
-  ORDER BY path.score DESC, path.node
+  ORDER BY CASE $method WHEN 'mean' THEN path.relevance END DESC, path.score DESC, path.node
 
   // A level that pruning left empty has no row here, and so adds nothing to any choice.
   WITH answer, level, collect(path) AS paths, max(path.score) AS top

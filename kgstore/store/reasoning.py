@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any, Protocol
 
 from kgstore.options import COMMONSENSE, EMOTIONS, PAPER, SCIENCE, Reasoning
@@ -68,10 +69,12 @@ def level_paths(label: str, level: Row) -> list[Path]:
 
 
 def strongest_paths(row: Row) -> tuple[Path, ...]:
-    paths = [path for level in row["levels"] for path in level_paths(row["label"], level)]
+    """Those that weigh most in their level, which the query lists first."""
+    by_rank = zip_longest(*(level_paths(row["label"], level) for level in row["levels"]))
+    paths = [path for rank in by_rank for path in rank if path]
     # The direct path pays for no inference and would always come first, explaining nothing.
     shown = [path for path in paths if path.steps] or paths
-    return tuple(sorted(shown, key=lambda path: -path.score)[:PATHS_SHOWN])
+    return tuple(sorted(shown[:PATHS_SHOWN], key=lambda path: -path.score))
 
 
 def to_result(rows: list[Row], question: Asked, kind: str, method: str) -> Result:
