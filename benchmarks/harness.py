@@ -1,19 +1,23 @@
-"""What the benchmarks share: scratch stores, and timing whole commands."""
+"""What the benchmarks share: scratch stores, and measuring commands and calls."""
 
 import json
+import multiprocessing
 import os
+import resource
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import psutil
 
-from kgstore.runtime.server import Server
+if TYPE_CHECKING:
+    from kgstore.runtime.server import Server
 
 KGSTORE = str(Path(sys.executable).with_name("kgstore"))
 
@@ -28,8 +32,10 @@ class Run(NamedTuple):
 
 
 @contextmanager
-def scratch_store() -> Iterator[Server]:
+def scratch_store() -> Iterator["Server"]:
     """A running Neo4j of its own, which commands use meanwhile. The user's is never touched."""
+    from kgstore.runtime.server import Server
+
     before = dict(os.environ)
     with tempfile.TemporaryDirectory() as folder:
         for name in ("NEO4J_URI", "ELASTICSEARCH_URL"):
@@ -66,7 +72,25 @@ def run(*arguments: object) -> Run:
         return Run(out.read(), seconds, peak / 1e9)
 
 
-def first_lines(path: str, count: int, out: Path, skip: int = 0) -> Path:
+def seconds(work: Callable[..., object], *arguments: object) -> float:
+    began = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - began
+
+
+def peak_gb() -> float:
+    """Of this process."""
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
+
+
+def apart(work: Callable[..., Any], *arguments: object) -> tuple[Any, float]:
+    """Run `work` in a new process. Returns its result, and that process's peak memory."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(work, *arguments).result(), process.submit(peak_gb).result()
+
+
+def first_lines(path: str, count: int, out: Path) -> Path:
     lines = Path(path).read_text(encoding="utf-8").splitlines(keepends=True)
-    out.write_text("".join(lines[skip : skip + count]), encoding="utf-8")
+    out.write_text("".join(lines[:count]), encoding="utf-8")
     return out

@@ -15,8 +15,10 @@ from .output import show, show_json
 @source.arguments
 @source.inline
 @options.building
+@click.option("--ray", metavar="ADDRESS|local", help="Build on this Ray cluster.")
+@click.option("--workers", type=int, help="With --ray.  [default: as many as fit]")
 @options.as_json
-def build(as_json: bool, **given: Any) -> None:
+def build(ray: str | None, workers: int | None, as_json: bool, **given: Any) -> None:
     """Build and store the graphs of questions.
 
     \b
@@ -24,7 +26,7 @@ def build(as_json: bool, **given: Any) -> None:
     """
     building = options.gather(BuildOptions, given)
     with source.questions(given) as (questions, faults), KGStore(building) as store:
-        report = store.build(questions, on_error=faults)
+        report = store.build(questions, on_error=faults, ray=ray, workers=workers)
         if as_json:
             show_json(asdict(report))
         else:

@@ -1,6 +1,7 @@
 """The `kgstore` command, and how failures reach the user."""
 
 import errno
+import gc
 import logging
 import os
 import sys
@@ -67,6 +68,7 @@ def main(quiet: bool) -> None:
     """Answer multiple-choice questions from graphs in Neo4j, and show why."""
     log.handlers = [MessageHandler()]
     log.propagate = False
+    gc.set_threshold(50_000)  # with the models loaded, each full collection takes long
     log.setLevel(logging.WARNING if quiet else logging.INFO)
     for library in ("neo4j", "jgo", "elastic_transport"):  # their failures arrive as exceptions
         logging.getLogger(library).setLevel(logging.CRITICAL)

@@ -12,6 +12,7 @@ from typing import Any, TextIO
 
 from tqdm import tqdm
 
+from kgstore.files import replacement
 from kgstore.safe_text import csv_cell, visible
 
 
@@ -59,17 +60,8 @@ def show_csv(rows: Iterable[dict[str, Any]]) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
-    """Open a file to write. A failure on the way does not cost the file that was there."""
-    replaceable = path.is_file() or not path.exists()
-    target = path.with_name(path.name + ".partial") if replaceable else path
-    try:
-        with target.open("w", encoding="utf-8", newline="") as out:
-            yield out
-        if replaceable:
-            target.replace(path)
-    finally:
-        if replaceable:
-            target.unlink(missing_ok=True)
+    with replacement(path) as target, target.open("w", encoding="utf-8", newline="") as out:
+        yield out
 
 
 def message(text: str) -> None:

@@ -1,20 +1,27 @@
 """`kgstore train`: makes the weights that kgstore ships."""
 
+from collections.abc import Callable
 from contextlib import closing
+from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from kgstore import BuildOptions, QuestionFile
-from kgstore.lm.source import LANGUAGE_MODEL, NONE
+from kgstore.lm.source import JUDGE, LANGUAGE_MODEL, NONE, ModelSource
 from kgstore.options import SCIENCE
 from kgstore.store.database import Database, Login
 
 from . import options
 from .output import show
 
+if TYPE_CHECKING:
+    from kgstore.training.tuning import Files, Recipe
+
+_JUDGE_EVENTS_PER_STEP = 5
 _POSITIVE = click.FloatRange(min=0, min_open=True)
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _out = click.option(
     "--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="A folder."
 )
@@ -26,34 +33,74 @@ def train() -> None:
     """Train a model."""
 
 
+def _on_atomic(base: ModelSource, kind: str) -> Callable[[options.Command], options.Command]:
+    return options.together(
+        click.argument("data", type=_FILE),
+        _out,
+        click.option("--dev", type=_FILE, help="ATOMIC events on which to choose the checkpoint."),
+        click.option("--base", default=base.name, show_default=True, help=kind),
+        click.option("--revision", help="The base model's commit on the hub."),
+        click.option(
+            "--start",
+            type=click.Path(exists=True, file_okay=False, path_type=Path),
+            help="An earlier run's folder, whose weights to begin with.",
+        ),
+        click.option("--minutes", default=30.0, type=_POSITIVE, show_default=True, help="Budget."),
+        click.option("--steps", type=click.IntRange(min=1), help="Budget; makes a run repeatable."),
+        click.option("--rank", type=click.IntRange(1, 256), help="Of the LoRA.  [default: 8]"),
+        click.option("--learning-rate", type=_POSITIVE, help="At its peak.  [default: 7e-4]"),
+        click.option("--hard-negatives", is_flag=True, help="Draw some from similar events."),
+        _seed,
+        options.device,
+    )
+
+
+def _plan(pinned: ModelSource, given: dict[str, Any]) -> tuple["Files", "Recipe"]:
+    from kgstore.training.tuning import Files, Recipe
+
+    chosen = {f.name: given[f.name] for f in fields(Recipe) if given.get(f.name) is not None}
+    chosen.setdefault("revision", pinned.revision if given["base"] == pinned.name else None)
+    return Files(*(given[name] for name in Files._fields)), Recipe(**chosen)
+
+
+def _report(record: dict[str, Any], usage: str) -> None:
+    show(f"Trained on {record['tuples']:,} tuples in {record['steps_done']:,} steps.")
+    show(f"Use it with {usage}")
+
+
+def _bare_science(given: dict[str, Any]) -> BuildOptions:
+    return options.gather(BuildOptions, {**given, "kind": SCIENCE, "judge": NONE, "reader": NONE})
+
+
 @train.command()
-@click.argument("data", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@_out
-@click.option(
-    "--base", default=LANGUAGE_MODEL.name, show_default=True, help="A causal language model."
-)
-@click.option("--revision", help="The base model's commit on the hub.")
-@click.option("--minutes", default=30.0, type=_POSITIVE, show_default=True, help="Time budget.")
-@click.option("--steps", type=click.IntRange(min=1), help="Step budget; makes a run repeatable.")
-@click.option("--rank", type=click.IntRange(1, 256), help="Of the LoRA.  [default: 8]")
-@click.option("--learning-rate", type=_POSITIVE, help="At its peak.  [default: 7e-4]")
-@_seed
-@options.device
-def comet(data: Path, out: Path, revision: str | None, device: str | None, **given: Any) -> None:
+@_on_atomic(LANGUAGE_MODEL, "A causal language model.")
+def comet(**given: Any) -> None:
     """Train a COMET adapter on ATOMIC. Run it again to resume.
 
     \b
     kgstore train comet v4_atomic_trn.csv --out my-comet --minutes 30
     """
-    from kgstore.commonsense import training
+    from kgstore.training.comet import train
 
-    revision = revision or (
-        LANGUAGE_MODEL.revision if given["base"] == LANGUAGE_MODEL.name else None
-    )
-    recipe = training.Recipe(revision=revision, **{k: v for k, v in given.items() if v is not None})
-    record = training.train(data, out, recipe, device or "auto")
-    show(f"Trained on {record['tuples']:,} tuples in {record['steps_done']:,} steps.")
-    show(f"Use it with --model {out}")
+    record = train(*_plan(LANGUAGE_MODEL, given), given["device"] or "auto")
+    _report(record, f"--model {given['out']}")
+
+
+@train.command()
+@_on_atomic(JUDGE, "An entailment model.")
+@click.option("--science", multiple=True, type=_FILE, help="Science questions to train on too.")
+@options.corpus
+def judge(science: tuple[Path, ...], **given: Any) -> None:
+    """Train an adapter for the judge on questions made from ATOMIC. Run it again to resume.
+
+    \b
+    kgstore train judge v4_atomic_trn.csv --science ARC-Easy-Train.jsonl --out my-judge
+    """
+    from kgstore.training.judge import train
+
+    files, recipe = _plan(JUDGE, {**given, "events_per_step": _JUDGE_EVENTS_PER_STEP})
+    questions = {str(path): QuestionFile(path) for path in science}
+    _report(train(files, questions, recipe, _bare_science(given)), f"--judge {files.out}")
 
 
 @train.command()
@@ -81,9 +128,7 @@ def kg2(
 
     shape = Shape() if rounds is None else Shape(rounds=rounds)
     recipe = Recipe(epochs=epochs or Recipe.epochs, seed=given["seed"], shape=shape)
-    building = options.gather(
-        BuildOptions, {**given, "kind": SCIENCE, "judge": NONE, "reader": NONE}
-    )
+    building = _bare_science(given)
     with closing(Database(Login.from_environment())) as database:
         count = job.train(database, {f: QuestionFile(f) for f in files}, out, building, recipe)
     show(f"Trained on {count:,} questions. Use it with --weights {out}")

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TextIO
 
-from kgstore import limits
+from kgstore import cluster, limits
 from kgstore.analysis.explanation import Explanation, explain
 from kgstore.analysis.exporting import export
 from kgstore.analysis.importing import ImportReport, import_file
@@ -63,9 +63,19 @@ class KGStore:
         self._database.close()
 
     def build(
-        self, questions: Iterable[Question], *, on_error: OnError | None = None
+        self,
+        questions: Iterable[Question],
+        *,
+        on_error: OnError | None = None,
+        ray: str | None = None,
+        workers: int | None = None,
     ) -> BuildReport:
-        """Build and store the graphs that are not stored yet."""
+        """Build and store the graphs that are not stored yet: in this process, or on `workers`
+        of the Ray cluster at the address `ray`, which may be `local`."""
+        if ray:
+            return cluster.build(self._pipeline, questions, ray, workers, on_error)
+        if workers is not None:
+            raise InputError("Workers need a cluster. Add --ray local, or --ray ADDRESS.")
         before = self._pipeline.built
         taken = sum(len(chunk) for chunk in self._pipeline.stored(questions, on_error))
         return BuildReport(taken, self._pipeline.built - before)

@@ -16,9 +16,9 @@ DEFAULT, PAPER = PRESETS = ("default", "paper")
 MODEL_FORMATS = ("auto", "phrases", "comet", "comet-aaai")
 EXTRACTORS = ("parse", "stanford", "stanford-openie")
 DEVICES = ("auto", "cpu", "cuda")
-PRECISIONS = ("auto", "fp32", "bf16")
+PRECISIONS = ("auto", "fp32", "bf16", "int8")
 _PRESET_OPTIONS = {
-    DEFAULT: {"extractor": "parse"},
+    DEFAULT: {"extractor": EXTRACTORS[0]},
     PAPER: {"extractor": "stanford", "judge": "none", "reader": "none"},
 }
 _RELATIONS = 9
@@ -67,7 +67,7 @@ class BuildOptions:
     device: str = "auto"
     """`cpu` or `cuda`. Not part of a graph's settings."""
     precision: str = "auto"
-    """`fp32` or `bf16`. Not part of a graph's settings."""
+    """`fp32`, `bf16` or `int8`. Not part of a graph's settings."""
 
     def __post_init__(self) -> None:
         check_choice("preset", self.preset, PRESETS)

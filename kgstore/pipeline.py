@@ -22,14 +22,16 @@ from kgstore.store.database import Database, Row
 from kgstore.store.reasoning import choice_rows, to_result
 from kgstore.streams import batched
 
-_CHUNK = 256
+CHUNK = 256
 
 
 class Solver(Protocol):
     """What the pipeline needs for one kind of question."""
 
     settings: Settings
-    batch_size: int
+
+    @property
+    def batch_size(self) -> int: ...
 
     def missing(self, questions: Sequence[Question]) -> list[Question]:
         """Those that cannot be answered from the store as it is."""
@@ -48,22 +50,22 @@ class Pipeline:
         self.built = 0
         self._judge = LazyJudge(options)
         self.science = ScienceSolver(database, options, self._judge, embed=embed)
-        self._database = database
-        self._options = options
+        self.database = database
+        self.options = options
         self._noted: set[str] = set()
 
     @cached_property
     def commonsense(self) -> CommonsenseSolver:
-        return CommonsenseSolver(self._database, self._options, self._judge)
+        return CommonsenseSolver(self.database, self.options, self._judge)
 
     @cached_property
     def _emotions(self) -> CommonsenseSolver:
-        return CommonsenseSolver(self._database, self._options, self._judge, EMOTIONS)
+        return CommonsenseSolver(self.database, self.options, self._judge, EMOTIONS)
 
     def kind_of(self, question: Question) -> str:
         if isinstance(question, EmotionQuestion):
             return EMOTIONS
-        return self._options.kind or (COMMONSENSE if question.context else SCIENCE)
+        return self.options.kind or (COMMONSENSE if question.context else SCIENCE)
 
     def solver(self, kind: str) -> Solver:
         if kind == SCIENCE:
@@ -76,7 +78,7 @@ class Pipeline:
         """The questions in order, a chunk at a time, once their graphs are in the store."""
         done, progress = 0, None
         with ExitStack() as stack:
-            for chunk in batched(questions, _CHUNK):
+            for chunk in batched(questions, CHUNK):
                 refused: set[str] = set()
                 batches = list(self._batches(chunk, refused, on_error))
                 done += len(chunk) - sum(len(batch) for _, batch in batches)
@@ -91,6 +93,11 @@ class Pipeline:
                 if progress is not None:
                     progress.update(done - progress.n)
                 yield [question for question in chunk if question.key not in refused]
+
+    def store(self, questions: Sequence[Question], on_error: OnError | None = None) -> None:
+        """Like `stored`, for a few questions and with no progress bar."""
+        for solver, batch in self._batches(questions, set(), on_error):
+            solver.build(batch)
 
     def reason(self, questions: Sequence[Question], reasoning: Reasoning) -> list[Result]:
         """Answer questions whose graphs are stored."""
@@ -111,7 +118,7 @@ class Pipeline:
                     "%s questions have no method %s: using %s.", kind, reasoning.method, method
                 )
             keys = [g for g, q in zip(graphs, questions, strict=True) if self.kind_of(q) == kind]
-            rows |= choice_rows(self._database, kind, keys, self.solver(kind).parameters(reasoning))
+            rows |= choice_rows(self.database, kind, keys, self.solver(kind).parameters(reasoning))
         for question, graph in zip(questions, graphs, strict=True):
             if graph not in rows:
                 raise StoreError(
@@ -120,23 +127,27 @@ class Pipeline:
                 )
         return [rows[graph] for graph in graphs]
 
+    def missing(self, chunk: Sequence[Question]) -> Iterator[tuple[Solver, list[Question]]]:
+        """By solver, the distinct questions that the store cannot answer yet."""
+        golds = {question.key: question.gold for question in chunk if question.gold}
+        for kind in (*KINDS, EMOTIONS):
+            if asked := [question for question in chunk if self.kind_of(question) == kind]:
+                solver = self.solver(kind)
+                distinct = {q.key: replace(q, gold=golds.get(q.key)) for q in solver.missing(asked)}
+                if distinct:
+                    yield solver, list(distinct.values())
+
     def _batches(
-        self, chunk: list[Question], refused: set[str], on_error: OnError | None
+        self, chunk: Sequence[Question], refused: set[str], on_error: OnError | None
     ) -> Iterator[tuple[Solver, list[Question]]]:
         """What is missing, in batches. Each is stored whole or not at all, so a resumed build
         forms the same batches, and rounds the same way, as an unbroken one."""
-        golds = {question.key: question.gold for question in chunk if question.gold}
-        for kind in (*KINDS, EMOTIONS):
-            if not (asked := [q for q in chunk if self.kind_of(q) == kind]):
-                continue
-            solver = self.solver(kind)
-            distinct: dict[str, Question] = {}
-            for question in solver.missing(asked):
+        for solver, questions in self.missing(chunk):
+            for question in questions:
                 try:
                     solver.check(question)
-                    distinct[question.key] = replace(question, gold=golds.get(question.key))
                 except InputError as error:
                     refused.add(question.key)
                     report(error, question.origin or f"question {question.id}", on_error)
-            for batch in batched(distinct.values(), solver.batch_size):
-                yield solver, batch
+            taken = [question for question in questions if question.key not in refused]
+            yield from ((solver, batch) for batch in batched(taken, solver.batch_size))

@@ -1,4 +1,4 @@
-"""The default parameters of each method's query. benchmarks/fit_weights.py fits them."""
+"""The default parameters of each method's query. experiments/fit_weights.py fits them."""
 
 from typing import NamedTuple
 
@@ -42,4 +42,5 @@ DEFAULTS = {
     },
 }
 """By kind and method, the default method first."""
+PAPER_WEIGHTS = {"commonsense": Weights(), "emotions": Weights(gamma_g=0), "science": Weights()}
 PAPER_METHODS = {"commonsense": "mean", "emotions": "mean", "science": "kg2"}

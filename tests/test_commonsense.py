@@ -3,13 +3,13 @@
 import json
 import os
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
-from kgstore import BuildOptions, InputError, KGStore, Question, QuestionFile
+from kgstore import InputError, KGStore, Question, QuestionFile
 from kgstore.commonsense.model import KnowledgeModel
-from kgstore.lm.judge import Judge
-from kgstore.lm.source import named
+from kgstore.lm.judge import Judge, load_judge
 from kgstore.progress import log
 
 import tiny_models
@@ -223,7 +223,7 @@ def test_the_judge_reads_the_context_and_the_inference_asked_about(database, sma
 def test_the_judge_says_when_it_reads_only_the_end(tiny_judge, monkeypatch):
     warnings = []
     monkeypatch.setattr(log, "warning", lambda *parts: warnings.append(parts))
-    judge, middle = Judge.load(named(tiny_judge), BuildOptions()), " Ana sold 12345." * 200
+    judge, middle = load_judge(Path(tiny_judge)), " Ana sold 12345." * 200
     judge.score([("Ana ran.", "Ana is tired.")])
     assert warnings == []
     premises = (f"Ben{middle} go", f"Cal{middle} go", f"Ben{middle} eat")

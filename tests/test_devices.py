@@ -3,10 +3,15 @@
 import pytest
 import torch
 
+from kgstore import BuildOptions
+from kgstore.commonsense.model import KnowledgeModel
+from kgstore.errors import SetupError
 from kgstore.lm.decoding import decode
+from kgstore.lm.hardware import pick_hardware
 from kgstore.lm.judge import Judge
 from kgstore.lm.loading import load_pretrained
 from kgstore.lm.runner import Continuation
+from kgstore.lm.source import named
 from kgstore.options import Decoding
 from kgstore.science.kg2 import source, training
 from kgstore.science.kg2.batch import Batch
@@ -26,8 +31,7 @@ COMET_TOLERANCE = 1e-3
 
 
 def encoder_on(device):
-    network, tokenizer = tiny_models.build("bert")
-    return TextEncoder(network.to(device), tokenizer)
+    return TextEncoder(*tiny_models.build("bert"), pick_hardware(device, "fp32"))
 
 
 @torch.no_grad()
@@ -81,3 +85,49 @@ def test_a_judged_batch_scores_as_single_pairs_do_on_cpu(device):
     logits = [network(**tokenizer(*pair, return_tensors="pt")).logits[0] for pair in pairs]
     singly = [(entailment - contradiction).item() for entailment, contradiction in logits]
     assert Judge(network.to(device), tokenizer).score(pairs) == pytest.approx(singly, abs=1e-3)
+
+
+def limit_memory(network, tokens):
+    """Makes a network run out of memory on more tokens than this. Returns the refused sizes."""
+    refused = []
+
+    def check(_, inputs):
+        if inputs[0].numel() > tokens:
+            refused.append(inputs[0].numel())
+            raise torch.OutOfMemoryError
+
+    network.get_input_embeddings().register_forward_pre_hook(check)
+    return refused
+
+
+@DEVICES
+@pytest.mark.parametrize("work", ["generate", "score", "padded", "judge", "encode"])
+def test_batches_shrink_when_memory_runs_out(tmp_path, device, work):
+    texts = [f"{n} Ana lost plates at the market" for n in range(100, 160)]
+    if work == "judge":
+        network, tokenizer = tiny_models.build("roberta")
+    elif work == "encode":
+        network, tokenizer = tiny_models.build("bert")
+    else:
+        folder = tiny_models.save("bloom" if work == "padded" else "llama", tmp_path)
+        options = BuildOptions(device=device, precision="fp32")
+        comet = KnowledgeModel.load(named(str(folder)), options)
+        network = comet.language_model.network
+
+    def run():
+        if work == "judge":
+            return Judge(network.to(device), tokenizer).score([(t, "Ana is sad") for t in texts])
+        if work == "encode":
+            encoder = TextEncoder(network, tokenizer, pick_hardware(device, "fp32"))
+            return encoder.encode(texts)[:, 0].tolist()
+        if work == "generate":
+            found = comet.generate([[text] for text in texts], Decoding.parse("greedy"), 0)
+            return [candidate.score for (candidate,) in found]
+        return comet.score([(text, " sad") for text in texts])
+
+    roomy = run()
+    refused = limit_memory(network, 120)
+    assert run() == pytest.approx(roomy, abs=1e-3) and refused
+    limit_memory(network, 0)
+    with pytest.raises(SetupError, match="out of memory"):
+        run()

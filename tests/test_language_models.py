@@ -5,8 +5,10 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgstore.lm import hardware
+from kgstore.errors import SetupError
+from kgstore.lm import hardware, int8
 from kgstore.lm.decoding import MAX_TOKENS, decode
+from kgstore.lm.judge import load_judge
 from kgstore.lm.loading import load_pretrained
 from kgstore.lm.packed import PACKABLE, PackedRunner
 from kgstore.lm.runner import Continuation
@@ -92,7 +94,52 @@ def test_bf16_is_close_to_fp32(tiny):
     assert rough.tolist() == pytest.approx(exact.tolist(), abs=0.15)
 
 
-@pytest.mark.parametrize(("native", "dtype"), [(True, torch.bfloat16), (False, torch.float32)])
-def test_bf16_only_on_a_cpu_that_has_it(monkeypatch, native, dtype):
-    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: native)
-    assert hardware.pick_dtype(torch.device("cpu")) == dtype
+@pytest.mark.parametrize("bf16", [True, False])
+@pytest.mark.parametrize("vnni", [True, False])
+def test_a_precision_only_on_a_cpu_that_has_it(monkeypatch, bf16, vnni):
+    monkeypatch.setattr(hardware.platform, "machine", lambda: "x86_64")
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: bf16)
+    monkeypatch.setattr(torch.cpu, "_is_vnni_supported", lambda: vnni)
+    assert hardware.pick_hardware("cpu")[1:] == (torch.bfloat16 if bf16 else torch.float32, vnni)
+    assert hardware.pick_hardware("cpu", "fp32")[1:] == (torch.float32, False)
+    assert not hardware.pick_hardware("cpu", hardware.FLOATS).int8
+
+
+def test_int8_is_refused_where_it_cannot_run(monkeypatch):
+    monkeypatch.setattr(hardware.platform, "machine", lambda: "arm64")
+    with pytest.raises(SetupError, match="x86"):
+        hardware.pick_hardware("cpu", "int8")
+
+
+@torch.no_grad()
+def test_an_int8_layer_bears_outliers_and_ignores_neighbours():
+    torch.manual_seed(0)
+    plain, inputs = torch.nn.Linear(256, 256), torch.randn(8, 256)
+    inputs[:, 7], plain.weight[:, 7] = 200, 0
+    inputs[0] *= 1000
+    layer = int8.Int8Linear(plain.weight, plain.bias, int8._Inputs())
+    together, exact = layer(inputs)[1:], plain(inputs)[1:]
+    # Unrotated, the outlier would leave steps of 1.6, and an error of 45%.
+    assert (together - exact).norm() < 0.25 * exact.norm()
+    assert together.allclose(layer(inputs[1:]), atol=1e-5)
+
+
+@pytest.mark.parametrize("architecture", ["llama", "gpt2"])
+@torch.no_grad()
+def test_int8_is_close_to_fp32(tmp_path, architecture):
+    wide = {"hidden_size": 256, "intermediate_size": 256, "initializer_range": 0.05}
+    folder = tiny_models.save(architecture, tmp_path, **wide)
+    exact, rough = (load_pretrained(folder, device="cpu", precision=p) for p in ("fp32", "int8"))
+    assert sum(isinstance(layer, int8.Int8Linear) for layer in rough.network.modules()) > 4
+    items = [Continuation(prompt, (20, 21, 22)) for prompt in PROMPTS]
+    expected = exact.runner.mean_logprobs(items).tolist()
+    assert rough.runner.mean_logprobs(items).tolist() == pytest.approx(expected, abs=0.06)
+
+
+def test_deberta_scores_the_same_with_near_positions_only(tmp_path):
+    judge = load_judge(tiny_models.save("deberta-v2", tmp_path), device="cpu", precision="fp32")
+    network, tokenizer = tiny_models.build("deberta-v2")
+    for words in (0, 5, 30, 2):
+        pair = ("Ana lost" + " plates" * words, "Ana is sad")
+        entailment, contradiction = network(**tokenizer(*pair, return_tensors="pt")).logits[0]
+        assert judge.score([pair]) == pytest.approx([(entailment - contradiction).item()], abs=1e-4)

@@ -7,7 +7,7 @@ import pytest
 import torch
 import transformers
 
-from kgstore import InputError, KGStore, Question, QuestionFile, Reasoning
+from kgstore import BuildOptions, InputError, KGStore, Question, QuestionFile, Reasoning
 from kgstore.lm.loading import load_pretrained
 from kgstore.science.kg2 import source
 from kgstore.science.kg2.batch import Batch
@@ -53,7 +53,7 @@ def test_cypher_equals_pytorch(store, database, method, side, tmp_path):
     results = list(store.answer_all(questions, Reasoning(method=method)))
     graphs = read_graphs(database, [store.graphs([question.id])[0].graph for question in questions])
     encoder, network = (
-        TextEncoder.load(torch.device("cpu")),
+        TextEncoder.load(BuildOptions(device="cpu")),
         Network.load(source.weights_file(None)),
     )
     batch = Batch.of(featurize(graphs, encoder), torch.device("cpu"))

@@ -27,6 +27,9 @@ _SHAPES = {
     "bert": _LLAMA_LIKE | {"hidden_size": 384, "initializer_range": 0.05},
     "roberta": _LLAMA_LIKE
     | {"max_position_embeddings": 514, "id2label": {0: "ENTAILMENT", 1: "CONTRADICTION"}},
+    "deberta-v2": _LLAMA_LIKE
+    | {"id2label": {0: "entailment", 1: "contradiction"}, "pooler_hidden_size": 32}
+    | {"relative_attention": True, "position_buckets": 16, "pos_att_type": ["p2c", "c2p"]},
     "gpt2": {"n_embd": 32, "n_layer": 2, "n_head": 4, "n_positions": 256, "initializer_range": 0.3},
     "bloom": {"hidden_size": 32, "n_layer": 2, "n_head": 4, "initializer_range": 0.3},
     "bart": {
@@ -63,7 +66,7 @@ def tokenizer(*, wrap=False, comet=False):
     return wrapped
 
 
-def build(architecture, *, comet=False, seed=0):
+def build(architecture, *, comet=False, seed=0, **shape):
     words = tokenizer(wrap=architecture in ("bart", "bert", "roberta"), comet=comet)
     config = transformers.AutoConfig.for_model(
         architecture,
@@ -71,12 +74,13 @@ def build(architecture, *, comet=False, seed=0):
         bos_token_id=0,
         pad_token_id=1,
         eos_token_id=2,
-        **_SHAPES[architecture],
+        **_SHAPES[architecture] | shape,
     )
     kind = {
         "bart": transformers.AutoModelForSeq2SeqLM,
         "bert": transformers.AutoModel,
         "roberta": transformers.AutoModelForSequenceClassification,
+        "deberta-v2": transformers.AutoModelForSequenceClassification,
     }.get(architecture, transformers.AutoModelForCausalLM)
     torch.manual_seed(seed)
     return kind.from_config(config).eval(), words

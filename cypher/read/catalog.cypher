@@ -1,8 +1,5 @@
-// Stored graphs, newest first: all of them, or those of these question ids and graph keys.
+// The stored graphs, newest first, of these question ids and graph keys.
 CALL () {
-  WITH $ids AS ids WHERE ids IS NULL
-  MATCH (graph:Graph) WHERE graph.kg_key IS NOT NULL RETURN graph
-  UNION
   UNWIND $ids AS id
   MATCH (:Question {id: id})-[:HAS_GRAPH]->(graph) WHERE graph.kg_key IS NOT NULL RETURN graph
   UNION

@@ -1,4 +1,5 @@
-MATCH (corpus:Corpus) WHERE corpus.kg_key IS NOT NULL
+UNWIND $keys AS key
+MATCH (corpus:Corpus {kg_key: key})
 RETURN corpus.kg_key AS key, corpus.name AS name, corpus.backend AS backend, corpus.index AS index,
        COLLECT {
          MATCH (corpus)-[:HAS_DOCUMENT]->(document)

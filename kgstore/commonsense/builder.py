@@ -101,7 +101,7 @@ class Builder:
                 for node in frontier
             ]
             decoding = Decoding.parse(self._options.decoding)
-            generated = iter(list(self._model.generate(prompts, decoding, self._options.seed)))
+            generated = iter(self._model.generate(prompts, decoding, self._options.seed))
             parents, frontier = frontier, []
             for node in parents:
                 for relation in self._relations:

@@ -7,14 +7,14 @@ import torch
 
 from kgstore.commonsense.formats import Comet, Format, Phrases
 from kgstore.commonsense.pruning import Candidate
+from kgstore.lm.batching import Budget
 from kgstore.lm.decoding import MAX_TOKENS, decode
 from kgstore.lm.loading import LanguageModel, load_pretrained
 from kgstore.lm.runner import Continuation, Tokens
 from kgstore.lm.source import ModelSource
 from kgstore.options import BuildOptions, Decoding
-from kgstore.progress import log
 
-_CACHED_TOKENS = 4096  # bounds the key-value cache while generating
+_CACHED_TOKENS = 6144  # bounds the key-value cache while generating
 _USUAL_TAIL_TOKENS = 10
 
 
@@ -22,6 +22,7 @@ class KnowledgeModel:
     def __init__(self, language_model: LanguageModel, format: Format) -> None:
         self.language_model = language_model
         self.format = format
+        self._budget = Budget(_CACHED_TOKENS, language_model.network.device)
         self._prompt_tokens = lru_cache(4096)(language_model.encode_prompt)
         self._tail_tokens = lru_cache(4096)(language_model.encode)
         tokenizer = language_model.tokenizer
@@ -31,11 +32,7 @@ class KnowledgeModel:
 
     @classmethod
     def load(cls, source: ModelSource, options: BuildOptions) -> "KnowledgeModel":
-        folder = source.folder()
-        log.info("Loading the knowledge model (%s)", source.name)
-        loaded = load_pretrained(
-            folder, source.adapter, device=options.device, precision=options.precision
-        )
+        loaded = source.load("the knowledge model", load_pretrained, options)
         seq2seq = loaded.network.config.is_encoder_decoder
         name = options.model_format
         if name == "auto":
@@ -53,13 +50,20 @@ class KnowledgeModel:
     @torch.inference_mode()
     def generate(
         self, situations: Sequence[Sequence[str]], decoding: Decoding, seed: int
-    ) -> Iterator[list[Candidate]]:
+    ) -> list[list[Candidate]]:
         """Candidates for each prompt in turn. The prompts of one situation come as one list."""
-        for prompts in self._batches(situations, decoding.width):
-            tokens = [self._prompt_tokens(prompt) for prompt in prompts]
-            seeds = [f"{seed}:{prompt}" for prompt in prompts]
-            for drafts in decode(self.language_model.runner, tokens, decoding, self.stops, seeds):
-                yield [Candidate(self._text(d.tokens), d.mean_logprob) for d in drafts]
+        runner = self.language_model.runner
+
+        def generate(budget: int) -> list[list[Candidate]]:
+            found = []
+            for prompts in self._batches(situations, decoding.width, budget):
+                tokens = [self._prompt_tokens(prompt) for prompt in prompts]
+                seeds = [f"{seed}:{prompt}" for prompt in prompts]
+                for drafts in decode(runner, tokens, decoding, self.stops, seeds):
+                    found.append([Candidate(self._text(d.tokens), d.mean_logprob) for d in drafts])
+            return found
+
+        return self._budget.spend(generate)
 
     @torch.inference_mode()
     def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
@@ -73,12 +77,14 @@ class KnowledgeModel:
     def _text(self, tokens: Tokens) -> str:
         return " ".join(self.language_model.decode(tokens).split())
 
-    def _batches(self, situations: Sequence[Sequence[str]], width: int) -> Iterator[list[str]]:
+    def _batches(
+        self, situations: Sequence[Sequence[str]], width: int, budget: int
+    ) -> Iterator[list[str]]:
         batch: list[Sequence[str]] = []
         largest = 0
         for prompts in situations:
             size = len(self._prompt_tokens(prompts[0])) + len(prompts) * width * _USUAL_TAIL_TOKENS
-            if batch and (len(batch) + 1) * max(largest, size) > _CACHED_TOKENS:
+            if batch and (len(batch) + 1) * max(largest, size) > budget:
                 yield [prompt for prompts in batch for prompt in prompts]
                 batch, largest = [], 0
             batch.append(prompts)

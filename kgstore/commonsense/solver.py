@@ -9,7 +9,7 @@ from kgstore import limits
 from kgstore.commonsense.source import resolve
 from kgstore.errors import InputError
 from kgstore.keys import content_key
-from kgstore.lm.lazy import LazyJudge
+from kgstore.lm.lazy import LazyJudge, questions_at_once
 from kgstore.options import COMMONSENSE, EMOTIONS, BuildOptions, Decoding, Reasoning
 from kgstore.questions.question import Question
 from kgstore.questions.reader import OnError, report
@@ -40,7 +40,7 @@ class CommonsenseSolver:
         self._source = resolve(options.model)
         self._judge = judge
         decoding = Decoding.parse(options.decoding)
-        self.batch_size = max(1, _BATCH_INFERENCES // (9 * decoding.width) ** max(1, options.hops))
+        self._cpu_batch = max(1, _BATCH_INFERENCES // (9 * decoding.width) ** max(1, options.hops))
         self.settings = Settings(
             kind,
             self._source.name,
@@ -54,6 +54,10 @@ class CommonsenseSolver:
                 "judge": judge.digest,
             },
         )
+
+    @property
+    def batch_size(self) -> int:
+        return questions_at_once(self._cpu_batch, self._options)
 
     @cached_property
     def _builder(self) -> "Builder":
@@ -84,7 +88,7 @@ class CommonsenseSolver:
         unjudged = {**self.settings.options, "judge": None}
         settings = replace(self.settings, kind=SITUATION, options=unjudged)
         numbered = ((n, text) for n, text in enumerate(situations, 1) if text.strip())
-        for batch in batched(numbered, self.batch_size):
+        for batch in batched(numbered, self._cpu_batch):
             keys = [settings.graph_key(content_key(text.split())) for _, text in batch]
             stored = {row["key"] for row in self._database.read("read/graphs", keys=keys)}
             taken, new = [], {}

@@ -55,6 +55,7 @@ class Forest:
         self._tree, self._slot, _, token_ids, positions = torch.tensor(new, device=device).T
         self._query_slot = self._slot - torch.tensor(known, device=device)[self._tree]
         self._mask = self._attention_mask(new, known)
+        self._grouped_mask: Tensor | None = None
         output = self._model.base_model(
             input_ids=token_ids[None], position_ids=positions[None], use_cache=False, forest=self
         )
@@ -80,29 +81,34 @@ class Forest:
         """Attention for one layer. Inputs and output are (token, head, feature)."""
         trees, _, query_slots, slots = self._mask.shape
         keys, values = self._buffers(layer, key)
-        keys[self._tree, self._slot] = key
-        values[self._tree, self._slot] = value
-        queries = query.new_zeros(trees, query_slots, *query.shape[1:])
-        queries[self._tree, self._query_slot] = query
+        keys[self._tree, :, self._slot] = key
+        values[self._tree, :, self._slot] = value
+        # Heads that share a key become rows of one product: on a CPU, each product has a price.
+        grouped = query.unflatten(1, (key.shape[1], -1))
+        _, heads, group, width = grouped.shape
+        if self._grouped_mask is None:
+            self._grouped_mask = self._mask.repeat_interleave(group, 2)
+        queries = query.new_zeros(trees, heads, query_slots, group, width)
+        queries[self._tree, :, self._query_slot] = grouped
         output = functional.scaled_dot_product_attention(
-            queries.transpose(1, 2),
-            keys[:, :slots].transpose(1, 2),
-            values[:, :slots].transpose(1, 2),
-            attn_mask=self._mask,
+            queries.flatten(2, 3),
+            keys[:, :, :slots],
+            values[:, :, :slots],
+            attn_mask=self._grouped_mask,
             scale=scale,
-            enable_gqa=True,
         )
-        return output.transpose(1, 2)[self._tree, self._query_slot]
+        return output.unflatten(2, (-1, group))[self._tree, :, self._query_slot].flatten(1, 2)
 
     def _buffers(self, layer: int, like: Tensor) -> tuple[Tensor, Tensor]:
+        """Keys and values, as (tree, head, slot, feature)."""
         trees, _, _, slots = self._mask.shape
         old = self._cache.get(layer)
-        if old and old[0].shape[1] >= slots:
+        if old and old[0].shape[2] >= slots:
             return old
-        shape = (trees, slots + _SPARE_SLOTS * self._keep_cache, *like.shape[1:])
+        shape = (trees, like.shape[1], slots + _SPARE_SLOTS * self._keep_cache, like.shape[2])
         keys, values = like.new_zeros(shape), like.new_zeros(shape)
         if old:
-            keys[:, : old[0].shape[1]], values[:, : old[0].shape[1]] = old
+            keys[:, :, : old[0].shape[2]], values[:, :, : old[0].shape[2]] = old
         if self._keep_cache:
             self._cache[layer] = keys, values
         return keys, values

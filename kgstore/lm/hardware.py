@@ -1,10 +1,32 @@
 """Choosing the device, and the precision that is fast on it."""
 
 import os
+import platform
+from typing import NamedTuple
 
 import torch
+from transformers import PreTrainedModel
 
 from kgstore.errors import SetupError
+from kgstore.lm.int8 import quantize
+
+FLOATS = "floats"
+"""The precision for training: whichever of bf16 and fp32 is faster."""
+
+
+class Hardware(NamedTuple):
+    device: torch.device
+    dtype: torch.dtype
+    int8: bool
+
+    def take(self, network: PreTrainedModel) -> None:
+        """Make a network that was loaded in `dtype` ready to run."""
+        # oneDNN keeps a kernel for each of 1,024 shapes. Ours seldom recur, and cost gigabytes.
+        for cache in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
+            os.environ.setdefault(cache, "16")
+        torch.nn.Module.to(network, self.device).eval()
+        if self.int8:
+            quantize(network)
 
 
 def pick_device(name: str = "auto") -> torch.device:
@@ -15,15 +37,18 @@ def pick_device(name: str = "auto") -> torch.device:
     return torch.device(name)
 
 
-def pick_dtype(device: torch.device, precision: str = "auto") -> torch.dtype:
+def pick_hardware(device_name: str = "auto", precision: str = "auto") -> Hardware:
     """bf16 only where the hardware computes it: emulated, it is five times slower than fp32."""
-    # oneDNN keeps a kernel for each of 1,024 shapes. Ours seldom recur, and cost gigabytes.
-    for cache in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
-        os.environ.setdefault(cache, "16")
-    if precision != "auto":
-        return {"fp32": torch.float32, "bf16": torch.bfloat16}[precision]
+    device = pick_device(device_name)
+    on_x86 = device.type == "cpu" and platform.machine().lower() in ("x86_64", "amd64")
+    if precision == "int8" and not on_x86:
+        raise SetupError("int8 runs on x86 CPUs only. Leave --precision out, or use --device cpu.")
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
         native = torch.cpu._is_avx512_bf16_supported()
-    return torch.bfloat16 if native else torch.float32
+    bf16 = precision == "bf16" or (native and precision != "fp32")
+    int8 = precision == "int8" or (
+        precision == "auto" and on_x86 and torch.cpu._is_vnni_supported()
+    )
+    return Hardware(device, torch.bfloat16 if bf16 else torch.float32, int8)

@@ -1,6 +1,7 @@
-"""The one judge that both kinds of question share. Stored answers never load it, or torch."""
+"""What both kinds of question share. Stored answers never load it, or torch."""
 
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kgstore.lm import source
@@ -9,15 +10,24 @@ from kgstore.options import BuildOptions
 if TYPE_CHECKING:
     from kgstore.lm.judge import Judge
 
+_JUDGE_ADAPTER = Path(__file__).parent / "weights"
+
 
 class LazyJudge:
     def __init__(self, options: BuildOptions) -> None:
         self._options = options
-        self._source = source.optional(options.judge, source.JUDGE)
+        self._source = source.optional(options.judge, source.JUDGE.adapted(_JUDGE_ADAPTER))
         self.digest = self._source.digest if self._source else None
 
     @cached_property
     def model(self) -> "Judge | None":
-        from kgstore.lm.judge import Judge
+        from kgstore.lm.judge import load_judge
 
-        return Judge.load(self._source, self._options) if self._source else None
+        return self._source and self._source.load("the judge", load_judge, self._options)
+
+
+def questions_at_once(on_cpu: int, options: BuildOptions) -> int:
+    from kgstore.lm.batching import batch_scale
+    from kgstore.lm.hardware import pick_device
+
+    return on_cpu * batch_scale(pick_device(options.device))

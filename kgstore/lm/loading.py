@@ -9,10 +9,11 @@ from typing import Any
 import peft
 import transformers
 from safetensors import SafetensorError
+from torch import Tensor
 from transformers import PreTrainedModel
 
 from kgstore.errors import SetupError, brief
-from kgstore.lm.hardware import pick_device, pick_dtype
+from kgstore.lm.hardware import pick_hardware
 from kgstore.lm.packed import PackedRunner, can_pack
 from kgstore.lm.padded import PaddedRunner
 from kgstore.lm.runner import Runner, Tokens
@@ -54,7 +55,7 @@ def loading(folder: Path, wanted: str) -> Iterator[None]:
 def load_pretrained(
     folder: Path, adapter: Path | None = None, *, device: str = "auto", precision: str = "auto"
 ) -> LanguageModel:
-    where = pick_device(device)
+    hardware = pick_hardware(device, precision)
     with loading(adapter or folder, "a causal or encoder-decoder language model"):
         config = transformers.AutoConfig.from_pretrained(folder)
         kind: Any = (
@@ -62,17 +63,18 @@ def load_pretrained(
             if config.is_encoder_decoder
             else transformers.AutoModelForCausalLM
         )
-        network = kind.from_pretrained(folder, dtype=pick_dtype(where, precision))
+        network = kind.from_pretrained(folder, dtype=hardware.dtype)
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
         if adapter:
             network = peft.PeftModel.from_pretrained(network, adapter).merge_and_unload()
-    network.to(where).eval()
-    return LanguageModel(network, tokenizer, _runner(network, tokenizer))
+    head = network.get_output_embeddings().weight  # before it is quantized
+    hardware.take(network)
+    return LanguageModel(network, tokenizer, _runner(network, tokenizer, head))
 
 
-def _runner(network: PreTrainedModel, tokenizer: Any) -> Runner:
+def _runner(network: PreTrainedModel, tokenizer: Any, head: Tensor) -> Runner:
     if can_pack(network.config):
-        return PackedRunner(network)
+        return PackedRunner(network, head.to(network.device))
     if not network.config.is_encoder_decoder:
         return PaddedRunner(network)
     opening = tokenizer(text_target="")["input_ids"][:-1]  # BART's targets begin with <s>

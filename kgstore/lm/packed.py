@@ -1,6 +1,7 @@
 """The fast runner, for causal models whose attention can follow a prefix tree."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 from itertools import takewhile
 from operator import eq
 from typing import Any, cast
@@ -9,6 +10,7 @@ import torch
 from torch import Tensor
 from transformers import PretrainedConfig, PreTrainedModel
 
+from kgstore.lm.batching import Budget, by_size
 from kgstore.lm.forest import ATTENTION, Forest
 from kgstore.lm.runner import Continuation, Step, Tokens
 
@@ -16,7 +18,7 @@ from kgstore.lm.runner import Continuation, Step, Tokens
 PACKABLE = frozenset({"llama", "gpt2", "qwen2", "qwen3", "gpt_neox"})
 _TREE_TOKENS = 48
 _PASS_TOKENS = 1536
-_LOGIT_ROWS = 256
+_TOKENS_PER_LOGIT_ROW = 24  # a row of logits takes the memory of about so many
 _EXACT_LOGITS = 16
 
 
@@ -25,25 +27,33 @@ def can_pack(config: PretrainedConfig) -> bool:
 
 
 class PackedRunner:
-    def __init__(self, model: PreTrainedModel) -> None:
+    def __init__(self, model: PreTrainedModel, head: Tensor) -> None:
+        """`head` is the weight of the model's output layer, in floats."""
         model.set_attn_implementation(ATTENTION)
         self._model = model
-        self._head = cast(torch.nn.Linear, cast(Any, model).get_output_embeddings())
+        self._head = head
+        self._budget = Budget(_PASS_TOKENS, model.device)
 
     def mean_logprobs(self, items: Sequence[Continuation]) -> Tensor:
+        return self._budget.spend(partial(self._mean_logprobs, items))
+
+    def _mean_logprobs(self, items: Sequence[Continuation], budget: int) -> Tensor:
         sequences = [item.prompt + item.tail[:-1] for item in items]
         order: list[int] = []
         means: list[Tensor] = []
-        for trees in _passes(_plant(sequences)):
+        planted = _plant(sequences)
+        for batch in by_size([size for _, size in planted], budget):
+            trees = [planted[place][0] for place in batch]
             members = [(tree, index) for tree, indexes in enumerate(trees) for index in indexes]
             hidden, rows = Forest(self._model, len(trees), keep_cache=False).grow(
                 [(tree, sequences[index], len(items[index].tail)) for tree, index in members]
             )
             tails = [items[index].tail for _, index in members]
-            picked = self._pick(hidden, rows, [token for tail in tails for token in tail])
-            means += [part.mean() for part in torch.split(picked, [len(tail) for tail in tails])]
+            picked = self._pick(hidden, rows, [t for tail in tails for t in tail], budget)
+            lengths = picked.new_tensor([len(tail) for tail in tails], dtype=torch.long)
+            means.append(torch.segment_reduce(picked, "mean", lengths=lengths))
             order += [index for _, index in members]
-        return torch.stack(means)[torch.tensor(order).argsort()]
+        return torch.cat(means)[torch.tensor(order).argsort()]
 
     def start(self, prompts: Sequence[Tokens]) -> Step:
         trees = _plant(prompts)
@@ -57,24 +67,24 @@ class PackedRunner:
         return step
 
     def _logits(self, hidden: Tensor) -> Tensor:
-        """fp32 logits. bf16 moves in steps of 0.125, so the few that matter are redone exactly."""
-        rough: Tensor = self._head(hidden)
-        if rough.dtype == torch.float32 or rough.requires_grad:
+        """fp32 logits. In bf16 or int8 they are coarse, so the few that matter are redone."""
+        layer = cast(Any, self._model).get_output_embeddings()
+        rough: Tensor = layer(hidden)
+        if rough.requires_grad or (rough.dtype == torch.float32 and hasattr(layer, "weight")):
             return rough.float()
         logits = rough.float()
         best = logits.topk(_EXACT_LOGITS, sorted=False).indices
-        exact = self._head.weight[best].float() @ hidden.float()[:, :, None]
-        return logits.scatter_(1, best, exact[:, :, 0])
+        exact = self._head[best].float() @ hidden.float()[:, :, None]
+        return logits.scatter_(1, best, exact[:, :, 0].float())
 
-    def _pick(self, hidden: Tensor, rows: list[int], tokens: list[int]) -> Tensor:
+    def _pick(self, hidden: Tensor, rows: list[int], tokens: list[int], budget: int) -> Tensor:
         """The log-probability of each token after the hidden state in its row."""
         distinct, place = torch.unique(
             torch.tensor(rows, device=hidden.device), return_inverse=True
         )
-        totals = [
-            self._logits(part).logsumexp(-1) for part in torch.split(hidden[distinct], _LOGIT_ROWS)
-        ]
-        logits = (self._head.weight[tokens].float() * hidden[rows].float()).sum(-1)
+        parts = torch.split(hidden[distinct], 1 + budget // _TOKENS_PER_LOGIT_ROW)
+        totals = [self._logits(part).logsumexp(-1) for part in parts]
+        logits = (self._head[tokens].float() * hidden[rows].float()).sum(-1)
         return logits - torch.cat(totals)[place]
 
 
@@ -93,14 +103,3 @@ def _plant(sequences: Sequence[Tokens]) -> list[tuple[list[int], int]]:
             trees.append(([index], len(tokens)))
         previous = tokens
     return trees
-
-
-def _passes(trees: list[tuple[list[int], int]]) -> Iterator[list[list[int]]]:
-    """Batch trees of like size, so that attention pads little and memory stays bounded."""
-    batch: list[list[int]] = []
-    for indexes, size in sorted(trees, key=lambda tree: tree[1]):
-        if batch and (len(batch) + 1) * size > _PASS_TOKENS:
-            yield batch
-            batch = []
-        batch.append(indexes)
-    yield batch

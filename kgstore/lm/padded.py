@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 from transformers import PreTrainedModel
 
+from kgstore.lm.batching import Budget
 from kgstore.lm.runner import Continuation, Step, Tokens
 
 _BATCH_TOKENS = 1024
@@ -16,26 +17,29 @@ class PaddedRunner:
     def __init__(self, model: PreTrainedModel, decoder_start: Tokens = ()) -> None:
         self._model = model
         self._decoder_start = decoder_start
+        self._budget = Budget(_BATCH_TOKENS, model.device)
 
     def mean_logprobs(self, items: Sequence[Continuation]) -> Tensor:
         inputs = [Continuation(item.prompt, item.tail[:-1]) for item in items]
-        return torch.stack(
-            [
-                logprobs[range(len(item.tail)), item.tail].mean()
-                for item, logprobs in zip(items, self._logprobs(inputs), strict=True)
-            ]
-        )
+
+        def score(budget: int) -> Tensor:
+            pairs = zip(items, self._logprobs(inputs, budget), strict=True)
+            return torch.stack([rows[range(len(i.tail)), i.tail].mean() for i, rows in pairs])
+
+        return self._budget.spend(score)
 
     def start(self, prompts: Sequence[Tokens]) -> Step:
         def step(items: Sequence[tuple[int, Tokens]]) -> Tensor:
             inputs = [Continuation(prompts[index], tail) for index, tail in items]
-            return torch.stack([logprobs[-1].clone() for logprobs in self._logprobs(inputs)])
+            return self._budget.spend(
+                lambda budget: torch.stack([r[-1].clone() for r in self._logprobs(inputs, budget)])
+            )
 
         return step
 
-    def _logprobs(self, items: Sequence[Continuation]) -> Iterator[Tensor]:
+    def _logprobs(self, items: Sequence[Continuation], budget: int) -> Iterator[Tensor]:
         """For each item, the distributions after its prompt and after each token of its tail."""
-        size = max(1, _BATCH_TOKENS // max(len(item.prompt + item.tail) for item in items))
+        size = max(1, budget // max(len(item.prompt + item.tail) for item in items))
         for first in range(0, len(items), size):
             batch = items[first : first + size]
             if self._model.config.is_encoder_decoder:

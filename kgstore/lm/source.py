@@ -1,12 +1,17 @@
 """Which model a name stands for, and a hash of its weights. Nothing here loads one."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
-from kgstore.keys import content_key
+from kgstore.keys import content_key, file_digest
+from kgstore.options import BuildOptions
+from kgstore.progress import log
 from kgstore.runtime import hub
 
 NONE = "none"
+Model = TypeVar("Model")
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,16 @@ class ModelSource:
     def folder(self) -> Path:
         """Of the base model, which is downloaded if need be."""
         return hub.fetch(self.base, self.revision).folder
+
+    def adapted(self, adapter: Path) -> "ModelSource":
+        """With one of the adapters that kgstore ships."""
+        digest = content_key(self.digest, file_digest(adapter / "adapter_model.safetensors"))
+        return replace(self, name="default", digest=digest, adapter=adapter)
+
+    def load(self, role: str, loader: Callable[..., Model], options: BuildOptions) -> Model:
+        folder = self.folder()
+        log.info("Loading %s (%s)", role, self.name)
+        return loader(folder, self.adapter, device=options.device, precision=options.precision)
 
 
 def _pinned(name: str, revision: str) -> ModelSource:

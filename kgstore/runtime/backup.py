@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from kgstore.errors import InputError, StoreError
+from kgstore.files import replacement
 from kgstore.progress import log
 from kgstore.runtime import folders
 from kgstore.runtime.server import Server
@@ -15,14 +16,9 @@ _PARTS = ("databases", "transactions")
 
 def backup(server: Server, path: Path) -> None:
     server.start()  # a dump needs a clean stop, and only a start recovers from a crash
-    partial = path.with_name(path.name + ".partial")
-    try:
-        with partial.open("wb") as out, _stopped(server):
-            log.info("Writing %s", path)
-            server.admin("database", "dump", "neo4j", "--to-stdout", stdout=out)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacement(path) as target, target.open("wb") as out, _stopped(server):
+        log.info("Writing %s", path)
+        server.admin("database", "dump", "neo4j", "--to-stdout", stdout=out)
 
 
 def restore(server: Server, path: Path) -> None:

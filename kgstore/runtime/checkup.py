@@ -77,10 +77,11 @@ def _neo4j() -> str:
 def _torch() -> str:
     import torch
 
-    from kgstore.lm.hardware import pick_device, pick_dtype
+    from kgstore.lm.hardware import pick_hardware
 
-    device = pick_device()
-    return f"{torch.__version__} on {device}, in {str(pick_dtype(device)).removeprefix('torch.')}"
+    device, dtype, int8 = pick_hardware()
+    precision = "int8 and " * int8 + str(dtype).removeprefix("torch.")
+    return f"{torch.__version__} on {device}, in {precision}"
 
 
 def _model(model: ModelSource) -> str:

@@ -9,8 +9,9 @@ from kgstore.lm.loading import LanguageModel, load_pretrained
 from kgstore.lm.runner import Continuation
 from kgstore.lm.source import ModelSource
 from kgstore.options import BuildOptions
-from kgstore.progress import log
+from kgstore.questions.question import Question
 from kgstore.science.graph import Reading
+from kgstore.science.stems import stem_of
 
 
 class Reader:
@@ -19,18 +20,10 @@ class Reader:
 
     @classmethod
     def load(cls, source: ModelSource, options: BuildOptions) -> "Reader":
-        folder = source.folder()
-        log.info("Loading the reader (%s)", source.name)
-        return cls(
-            load_pretrained(
-                folder, source.adapter, device=options.device, precision=options.precision
-            )
-        )
+        return cls(source.load("the reader", load_pretrained, options))
 
-    def check(self, stem: str, choices: Sequence[str]) -> None:
-        longest = max(
-            len(item.prompt + item.tail) for item in (self._ask(stem, c) for c in choices)
-        )
+    def check(self, question: Question) -> None:
+        longest = max(len(item.prompt + item.tail) for item in self._ask(question))
         if (excess := longest + 2 - self._model.window) > 0:
             raise InputError(
                 f"the text is {excess} tokens longer than the reader's limit of "
@@ -38,10 +31,10 @@ class Reader:
             )
 
     @torch.inference_mode()
-    def read(self, pairs: Sequence[tuple[str, str]]) -> list[Reading]:
-        """The scores of each (stem, choice). Equal pairs score the same."""
+    def read(self, questions: Sequence[Question]) -> list[Reading]:
+        """The scores of each question's choices in turn. Equal choices score the same."""
         nothing = self._model.encode_prompt("Answer:")
-        asked = [self._ask(stem, choice) for stem, choice in pairs]
+        asked = [item for question in questions for item in self._ask(question)]
         unasked = [item._replace(prompt=nothing) for item in asked]
         distinct = list(dict.fromkeys(asked + unasked))
         scores = self._model.runner.mean_logprobs(distinct).tolist()
@@ -51,6 +44,6 @@ class Reader:
             for item, prior in zip(asked, unasked, strict=True)
         ]
 
-    def _ask(self, stem: str, choice: str) -> Continuation:
-        prompt = self._model.encode_prompt(f"Question: {stem}\nAnswer:")
-        return Continuation(prompt, self._model.encode(f" {choice}"))
+    def _ask(self, question: Question) -> list[Continuation]:
+        prompt = self._model.encode_prompt(f"Question: {stem_of(question).text}\nAnswer:")
+        return [Continuation(prompt, self._model.encode(f" {c}")) for c in question.choices]

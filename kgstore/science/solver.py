@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from kgstore.lm import source
-from kgstore.lm.lazy import LazyJudge
+from kgstore.lm.lazy import LazyJudge, questions_at_once
 from kgstore.options import SCIENCE, BuildOptions, Reasoning
 from kgstore.progress import bar, log
 from kgstore.questions.question import Question
@@ -14,7 +14,6 @@ from kgstore.science.graph import ScienceGraph, Sentence
 from kgstore.science.kg2.source import model_name
 from kgstore.science.openie.extractor import Extractor, extract_distinct, open_extractor, versioned
 from kgstore.science.search.index import backend, open_index
-from kgstore.science.stems import stem_of
 from kgstore.settings import Settings
 from kgstore.store import science
 from kgstore.store.corpus import Corpus, attach_sentences, find_corpus
@@ -31,11 +30,10 @@ if TYPE_CHECKING:
 BUILDER_VERSION = 1
 """Raise it when the same options would build another graph."""
 _SENTENCES_AT_ONCE = 500
+_CPU_BATCH = 16
 
 
 class ScienceSolver:
-    batch_size = 16
-
     def __init__(
         self, database: Database, options: BuildOptions, judge: LazyJudge, *, embed: bool = True
     ) -> None:
@@ -59,6 +57,11 @@ class ScienceSolver:
                 "reader": self._reader_source and self._reader_source.digest,
             },
         )
+
+    @property
+    def batch_size(self) -> int:
+        # Capped, since a batch's vectors are written in one transaction.
+        return min(2 * _CPU_BATCH, questions_at_once(_CPU_BATCH, self._options))
 
     @cached_property
     def _model(self) -> str:
@@ -106,7 +109,7 @@ class ScienceSolver:
         if question.key in self._graphless:
             self._corpus = self._corpus or require_corpus(self._database, self._options.corpus)
             if self._reader_source and self._reader:
-                self._reader.check(stem_of(question).text, question.choices)
+                self._reader.check(question)
 
     def build(self, questions: Sequence[Question]) -> None:
         if new := [question for question in questions if question.key in self._graphless]:

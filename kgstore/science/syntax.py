@@ -6,6 +6,7 @@ from pathlib import Path
 
 import spacy
 from spacy.language import Language
+from thinc.api import NumpyOps
 
 from kgstore.errors import SetupError, brief
 from kgstore.runtime import conda
@@ -17,12 +18,18 @@ MODEL, VERSION = "en_core_web_sm", "3.8.0"
 def pipeline() -> Language:
     source = os.environ.get("KGSTORE_SPACY_MODEL") or _installed() or _downloaded()
     try:
-        return spacy.load(source, exclude=["ner", "lemmatizer", "senter"])
+        loaded = spacy.load(source, exclude=["ner", "lemmatizer", "senter"])
     except (OSError, ValueError) as error:
         raise SetupError(
             f"Could not load spaCy's model from {source}: {brief(error)}\n"
             f"Point KGSTORE_SPACY_MODEL at a folder that holds {MODEL}, or unset it."
         ) from error
+    # NumPy's matrix products are several times as fast as those that spaCy bundles.
+    operations = NumpyOps(use_blis=False)
+    for _, component in loaded.pipeline:
+        for layer in component.model.walk() if hasattr(component, "model") else ():
+            layer.ops = operations
+    return loaded
 
 
 def is_at_hand() -> bool:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import torch
+
 from kgstore.lm.judge import Judge
 from kgstore.questions.question import Question
-from kgstore.science.graph import Hypothesis, ScienceGraph, Support
+from kgstore.science.graph import Hypothesis, ScienceGraph
 from kgstore.science.kg2.encoder import TextEncoder
 from kgstore.science.reader import Reader
 from kgstore.science.stems import stem_of
@@ -13,21 +15,37 @@ from kgstore.science.stems import stem_of
 _EVIDENCE = 2
 
 
+def similarities(
+    claims: Sequence[tuple[str, Sequence[str]]], encoder: TextEncoder
+) -> list[list[float]]:
+    """For each hypothesis and its supports, how near in meaning each support is to it."""
+    groups = [(claim, *supports) for claim, supports in claims]
+    vectors = encoder.encode([text for group in groups for text in group])
+    return [(rows[1:] @ rows[0]).tolist() for rows in torch.split(vectors, list(map(len, groups)))]
+
+
+def evidence(nearness: Sequence[float]) -> list[int]:
+    """The places of the supports that the judge reads, nearest first."""
+    return sorted(range(len(nearness)), key=lambda place: -nearness[place])[:_EVIDENCE]
+
+
+def judge_pair(lead: str, hypothesis: str, sentences: Sequence[str]) -> tuple[str, str]:
+    """The sentences that set the scene are given, not claimed, so they join the premise."""
+    return " ".join([*sentences, lead]).strip(), hypothesis.removeprefix(lead).strip()
+
+
 def with_evidence(graphs: Sequence[ScienceGraph], encoder: TextEncoder) -> list[ScienceGraph]:
-    """Mark the supports nearest in meaning to each hypothesis. BM25's own order picks worse."""
-    hypotheses = [hypothesis for graph in graphs for hypothesis in graph.hypotheses]
-    texts = [t for h in hypotheses for t in (h.text, *(s.sentence.text for s in h.supports))]
-    vectors = dict(zip(texts, encoder.encode(texts), strict=True))
+    """Mark the supports nearest in meaning to each hypothesis."""
+    claims = [(h.text, [s.sentence.text for s in h.supports]) for g in graphs for h in g.hypotheses]
+    found = iter(similarities(claims, encoder))
 
     def marked(hypothesis: Hypothesis) -> Hypothesis:
-        supports = [
-            s._replace(similarity=float(vectors[hypothesis.text] @ vectors[s.sentence.text]))
-            for s in hypothesis.supports
-        ]
-        nearest = _nearest(supports)[:_EVIDENCE]
-        return replace(
-            hypothesis, supports=tuple(s._replace(evidence=s in nearest) for s in supports)
+        chosen = evidence(nearness := next(found))
+        supports = tuple(
+            support._replace(similarity=nearness[place], evidence=place in chosen)
+            for place, support in enumerate(hypothesis.supports)
         )
+        return replace(hypothesis, supports=supports)
 
     return [replace(graph, hypotheses=tuple(map(marked, graph.hypotheses))) for graph in graphs]
 
@@ -35,8 +53,7 @@ def with_evidence(graphs: Sequence[ScienceGraph], encoder: TextEncoder) -> list[
 def read(
     questions: Sequence[Question], graphs: Sequence[ScienceGraph], reader: Reader
 ) -> list[ScienceGraph]:
-    pairs = [(stem, c) for q in questions for stem in [stem_of(q).text] for c in q.choices]
-    readings = iter(reader.read(pairs))
+    readings = iter(reader.read(questions))
     return [
         replace(g, hypotheses=tuple(replace(h, reading=next(readings)) for h in g.hypotheses))
         for g in graphs
@@ -46,9 +63,8 @@ def read(
 def judged(
     questions: Sequence[Question], graphs: Sequence[ScienceGraph], judge: Judge
 ) -> list[ScienceGraph]:
-    # The sentences that set the scene are given, not claimed, so they join the premise.
     pairs = [
-        (" ".join([*_evidence(h), lead]).strip(), h.text.removeprefix(lead).strip())
+        judge_pair(lead, h.text, _evidence_of(h))
         for question, graph in zip(questions, graphs, strict=True)
         for lead in [stem_of(question).lead]
         for h in graph.hypotheses
@@ -60,9 +76,6 @@ def judged(
     ]
 
 
-def _nearest(supports: Sequence[Support]) -> list[Support]:
-    return sorted(supports, key=lambda support: -(support.similarity or 0))
-
-
-def _evidence(hypothesis: Hypothesis) -> list[str]:
-    return [support.sentence.text for support in _nearest(hypothesis.supports) if support.evidence]
+def _evidence_of(hypothesis: Hypothesis) -> list[str]:
+    supports = hypothesis.supports
+    return [supports[n].sentence.text for n in evidence([s.similarity or 0 for s in supports])]

@@ -33,7 +33,8 @@ class Entry:
 def entries(database: Database, ids: Sequence[str] | None = None) -> list[Entry]:
     """Newest first. Each of `ids` is a question's id or a graph's key, and must be stored."""
     ids = [ids] if isinstance(ids, str) else ids
-    found = [_entry(row) for row in database.read("read/catalog", ids=ids and list(ids))]
+    wanted = [row["key"] for row in database.read("read/graph_keys")] if ids is None else list(ids)
+    found = [_entry(row) for row in database.read("read/catalog", ids=wanted)]
     known = {name for entry in found for name in (entry.id, entry.graph)}
     if unknown := [name for name in ids or () if name not in known]:
         raise InputError(

@@ -49,20 +49,28 @@ class Corpus:
 
 
 def list_corpora(database: Database) -> list[Corpus]:
-    return [
-        Corpus(**{**row, "documents": tuple(Document(*fields) for fields in row["documents"])})
-        for row in database.read("read/corpora")
-    ]
+    return _corpora(database, database.read("read/corpus_keys")[0]["keys"])
 
 
 def find_corpus(database: Database, name: str, backend: str) -> Corpus | None:
-    return next((c for c in list_corpora(database) if (c.name, c.backend) == (name, backend)), None)
+    return next(iter(_corpora(database, [_key(name, backend)])), None)
 
 
 def create_corpus(database: Database, name: str, backend: str) -> Corpus:
-    key, index = content_key("corpus", name, backend), secrets.token_hex(6)
+    key, index = _key(name, backend), secrets.token_hex(6)
     database.write("write/corpus", key=key, name=name, backend=backend, index=index)
-    return next(corpus for corpus in list_corpora(database) if corpus.key == key)
+    return _corpora(database, [key])[0]
+
+
+def _key(name: str, backend: str) -> str:
+    return content_key("corpus", name, backend)
+
+
+def _corpora(database: Database, keys: Sequence[str]) -> list[Corpus]:
+    return [
+        Corpus(**{**row, "documents": tuple(Document(*fields) for fields in row["documents"])})
+        for row in database.read("read/corpora", keys=keys)
+    ]
 
 
 def delete_corpus(database: Database, corpus: Corpus) -> None:

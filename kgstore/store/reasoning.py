@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any, Protocol
 
-from kgstore.options import COMMONSENSE, EMOTIONS, PAPER, SCIENCE, Reasoning
+from kgstore.options import COMMONSENSE, PAPER, SCIENCE, Reasoning
 from kgstore.results import Choice, Path, Result, Step
 from kgstore.store.database import Database, Row
-from kgstore.weights import DEFAULTS, Weights
+from kgstore.weights import DEFAULTS, PAPER_WEIGHTS
 
 PATHS_SHOWN = 3
 _LIKELY, _CLEAR_LEAD = 0.5, 1.5
@@ -35,7 +35,7 @@ def query_parameters(reasoning: Reasoning, kind: str) -> Row:
     method = reasoning.method_for(kind)
     weights = DEFAULTS[kind][method]
     if reasoning.preset == PAPER:
-        weights = Weights(gamma_g=int(kind != EMOTIONS), sharpness=weights.sharpness)
+        weights = PAPER_WEIGHTS[kind]._replace(sharpness=weights.sharpness)
     parameters: Row = {"method": method}
     for name, default in weights._asdict().items():
         given: Any = getattr(reasoning, name, None)

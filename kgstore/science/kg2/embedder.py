@@ -1,9 +1,11 @@
 """Reads science graphs from the store, embeds their nodes, and writes the vectors back."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import torch
 
+from kgstore.lm.batching import Budget
 from kgstore.lm.hardware import pick_device
 from kgstore.options import BuildOptions
 from kgstore.science.graph import Embedding, StoredGraph
@@ -15,7 +17,9 @@ from kgstore.science.kg2.network import Network
 from kgstore.store.database import Database
 from kgstore.store.embeddings import unindexed_predicates, write_embeddings
 from kgstore.store.science import read_graphs
+from kgstore.streams import batched
 
+_QUESTIONS_AT_ONCE = 16
 _SIDES = ("hypothesis", "support")
 
 
@@ -25,21 +29,27 @@ class Embedder:
         self._model = source.model_name(options.weights)
         self._device = pick_device(options.device)
         self._network = Network.load(source.weights_file(options.weights)).to(self._device)
-        self.encoder = TextEncoder.load(self._device, options.precision)
+        self._budget = Budget(_QUESTIONS_AT_ONCE, self._device)
+        self.encoder = TextEncoder.load(options)
 
     @torch.no_grad()
     def embed(self, keys: Sequence[str], *, only: bool = False) -> None:
         if not (graphs := read_graphs(self._database, keys)):
             return
         features = featurize(graphs, self.encoder)
-        vectors = self._network(Batch.of(features, self._device), self.encoder.piece_vectors)
-        embeddings = list(self._embeddings(graphs, features, iter(vectors.tolist())))
+        vectors = self._budget.spend(partial(self._vectors, features))
+        embeddings = list(self._embeddings(graphs, features, iter(vectors)))
         # KG²'s vectors depend on the question. The index needs one that depends on the tuple alone.
         predicates = {embedding.node for embedding in embeddings if embedding.label == "Predicate"}
         tuples = unindexed_predicates(self._database, sorted(predicates))
         meanings = self.encoder.encode([t.strip("()").replace(";", "") for t in tuples.values()])
         indexed = dict(zip(tuples, meanings.tolist(), strict=True))
         write_embeddings(self._database, self._model, graphs, embeddings, indexed, only=only)
+
+    def _vectors(self, features: list[Features], at_once: int) -> list[list[float]]:
+        batches = (Batch.of(some, self._device) for some in batched(features, at_once))
+        pieces = self.encoder.piece_vectors
+        return [vector for batch in batches for vector in self._network(batch, pieces).tolist()]
 
     def _embeddings(
         self, graphs: list[StoredGraph], features: list[Features], vectors: Iterator[list[float]]

@@ -1,7 +1,7 @@
 """The frozen text encoder. Its word pieces are why KG² works on words it was never trained on."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import log
 from typing import Any
 
@@ -10,29 +10,34 @@ import transformers
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from kgstore.lm.batching import by_length
-from kgstore.lm.hardware import pick_dtype
+from kgstore.lm.batching import Budget, by_size
+from kgstore.lm.hardware import Hardware, pick_hardware
+from kgstore.lm.loading import loading
 from kgstore.lm.source import ENCODER
+from kgstore.options import BuildOptions
 
 _MAX_TOKENS = 128
+_BATCH_TOKENS = 2048
 
 
 class TextEncoder:
-    def __init__(self, network: Any, tokenizer: Any) -> None:
-        self.piece_vectors: Tensor = network.get_input_embeddings().weight.detach().float().clone()
-        self._network = network.eval()
+    def __init__(self, network: Any, tokenizer: Any, hardware: Hardware) -> None:
+        pieces = network.get_input_embeddings().weight.detach()
+        self.piece_vectors: Tensor = pieces.to(hardware.device, copy=True)
+        hardware.take(network.to(hardware.dtype))
+        self._network = network
         self._tokenizer = tokenizer
+        self._budget = Budget(_BATCH_TOKENS, hardware.device)
         self._last: dict[str, Tensor] = {}
         self.pieces = lru_cache(100_000)(self._pieces)
 
     @classmethod
-    def load(cls, device: torch.device, precision: str = "auto") -> "TextEncoder":
+    def load(cls, options: BuildOptions) -> "TextEncoder":
         folder = ENCODER.folder()
-        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        network = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32).to(device)
-        encoder = cls(network, transformers.AutoTokenizer.from_pretrained(folder))
-        network.to(pick_dtype(device, precision))
-        return encoder
+        with loading(folder, "the hub's copy of it"):
+            network = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32)
+            tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        return cls(network, tokenizer, pick_hardware(options.device, options.precision))
 
     def _pieces(self, word: str) -> tuple[int, ...]:
         pieces = self._tokenizer.encode(word, add_special_tokens=False)
@@ -46,17 +51,18 @@ class TextEncoder:
     def encode(self, texts: Sequence[str]) -> Tensor:
         """A unit vector for each text, on the CPU. The last call's are kept: a build asks twice."""
         new = [text for text in dict.fromkeys(texts) if text not in self._last]
-        known = self._last | dict(zip(new, self._encode(new), strict=True))
+        vectors = self._budget.spend(partial(self._encode, new))
+        known = self._last | dict(zip(new, vectors, strict=True))
         self._last = {text: known[text] for text in texts}
-        return torch.stack([known[text] for text in texts]) if texts else self._encode([])
+        return torch.stack([known[text] for text in texts]) if texts else vectors
 
     @torch.no_grad()
-    def _encode(self, texts: Sequence[str]) -> Tensor:
+    def _encode(self, texts: Sequence[str], budget: int) -> Tensor:
         vectors = torch.empty(len(texts), self.piece_vectors.shape[1])
         if not texts:
             return vectors
         tokens = self._tokenizer(list(texts), truncation=True, max_length=_MAX_TOKENS)["input_ids"]
-        for batch in by_length(tokens):
+        for batch in by_size([len(row) for row in tokens], budget):
             rows = [torch.tensor(tokens[place]) for place in batch]
             ids = pad_sequence(rows, batch_first=True, padding_value=-1).to(self._network.device)
             hidden = self._network(input_ids=ids.clamp(min=0), attention_mask=ids >= 0)[0]

@@ -9,7 +9,6 @@ import numpy as np
 
 from kgstore.errors import InputError
 from kgstore.keys import content_key
-from kgstore.lm.hardware import pick_device
 from kgstore.lm.source import ENCODER
 from kgstore.options import BuildOptions
 from kgstore.pipeline import Pipeline
@@ -39,7 +38,7 @@ def train(
     Each file weighs the same, so that a small, hard set is not drowned by a large, easy one.
     Returns the number of questions.
     """
-    sets = {name: _labelled(name, questions) for name, questions in files.items()}
+    sets = {name: labelled(name, questions) for name, questions in files.items()}
     everything = [question for questions in sets.values() for question in questions]
     (out / "features").mkdir(parents=True, exist_ok=True)
     pipeline = Pipeline(database, options, embed=False)
@@ -49,7 +48,7 @@ def train(
     finally:
         pipeline.science.close()
 
-    encoder = TextEncoder.load(pick_device(options.device), options.precision)
+    encoder = TextEncoder.load(options)
     examples = []
     with bar("Reading graphs", len(everything), "graph") as progress:
         for questions in sets.values():
@@ -74,7 +73,7 @@ def train(
     return len(examples)
 
 
-def _labelled(name: str, questions: Iterable[Question]) -> list[Question]:
+def labelled(name: str, questions: Iterable[Question]) -> list[Question]:
     listed = list(questions)
     unlabelled = [question.origin for question in listed if question.gold is None]
     if unlabelled or not listed:

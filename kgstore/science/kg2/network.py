@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from kgstore.errors import SetupError, brief
+from kgstore.files import replacement
 from kgstore.science.graph import ROLES
 from kgstore.science.kg2.batch import Batch
 from kgstore.science.kg2.features import CONTEXT_FEATURES, HYPOTHESIS, SUPPORT, VERSION
@@ -94,10 +95,9 @@ class Network(nn.Module):
         return Cosines(torch.where(is_fact.any(1), pairs.amax((1, 2)), blank), blank)
 
     def save(self, path: Path) -> None:
-        partial = path.with_suffix(".partial")
         metadata = {"kg2": json.dumps({"format": VERSION, **asdict(self.shape)})}
-        partial.write_bytes(save({n: w.cpu() for n, w in self.state_dict().items()}, metadata))
-        partial.replace(path)
+        with replacement(path) as target:
+            target.write_bytes(save({n: w.cpu() for n, w in self.state_dict().items()}, metadata))
 
     @classmethod
     def load(cls, path: Path) -> "Network":

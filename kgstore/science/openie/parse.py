@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Token
 from kgstore import english
 from kgstore.science.graph import Argument, Extraction
 from kgstore.science.openie import arguments, phrases
-from kgstore.science.openie.phrases import RELATIVE_PRONOUNS, children
+from kgstore.science.openie.phrases import RELATIVE_PRONOUNS, children, is_full_verb
 from kgstore.science.syntax import pipeline
 
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
@@ -25,7 +25,9 @@ class ParseExtractor:
         self._pipeline = pipeline()
 
     def extract(self, sentences: Sequence[str]) -> list[list[Extraction]]:
-        return [_extractions(doc) for doc in self._pipeline.pipe(sentences, batch_size=64)]
+        # The ruler takes a quarter of the time, and the fine tags say all that is needed.
+        parsed = self._pipeline.pipe(sentences, batch_size=128, disable=["attribute_ruler"])
+        return [_extractions(doc) for doc in parsed]
 
     def close(self) -> None:
         """It holds no process."""
@@ -36,7 +38,7 @@ def _extractions(doc: Doc) -> list[Extraction]:
     for token in doc:
         if token.dep_ == "appos":
             found += _apposition(token)
-        elif token.pos_ in ("VERB", "AUX") or children(token, *_SUBJECTS):
+        elif token.tag_.startswith(("VB", "MD")) or children(token, *_SUBJECTS):
             found += _clause(token)
     distinct = {extraction[:2]: extraction for extraction in reversed(found)}
     return list(reversed(distinct.values())) or guess(doc.text)
@@ -87,7 +89,7 @@ def _clause(verb: Token) -> Iterator[Extraction]:
         else:
             rest += phrases.as_objects(part) if part in objects else phrases.as_clause(part)
 
-    subjects = phrases.conjuncts(subject) if subject.pos_ != "VERB" else [subject]
+    subjects = [subject] if is_full_verb(subject) else phrases.conjuncts(subject)
     firsts = phrases.conjuncts(objects[0]) if objects else [None]
     confidence = _CONFIDENCE.get(verb.dep_, _OTHER_CLAUSE)
     for number, (who, what) in enumerate(islice(product(subjects, firsts), _MAX_COMBINATIONS)):
@@ -104,7 +106,7 @@ def _continues_verb(verb: Token) -> bool:
     """As "melt" does in "begins to melt": the two make one predicate."""
     head = verb.head
     busy = children(head, "dobj", "attr", "acomp", "prep", "ccomp") or children(verb, *_SUBJECTS)
-    return verb.dep_ == "xcomp" and not busy and head.pos_ == "VERB" and verb.i > head.i
+    return verb.dep_ == "xcomp" and not busy and is_full_verb(head) and verb.i > head.i
 
 
 def _subject(verb: Token) -> Token | None:
@@ -147,7 +149,7 @@ def _verb_group(chain: list[Token]) -> str:
 
 def _apposition(token: Token) -> Iterator[Extraction]:
     """From "Mercury, a metal, flows" comes: Mercury is a metal."""
-    if token.pos_ in ("NOUN", "PROPN") and token.head.pos_ in ("NOUN", "PROPN"):
+    if token.tag_.startswith("NN") and token.head.tag_.startswith("NN"):
         subject = phrases.as_subject(token.head, without=token)
         objects = tuple(phrases.as_objects(token))
         if subject.text and objects:

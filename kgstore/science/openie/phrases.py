@@ -1,19 +1,25 @@
 """Cutting argument phrases out of a dependency tree."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from spacy.tokens import Token
 
+from kgstore import english
 from kgstore.science.graph import Argument
 from kgstore.science.openie import arguments
 
 RELATIVE_PRONOUNS = ("which", "who", "whom", "that")
+_BE = english.words("am is are was were be been being 's 're 'm")
 _CLAUSES = ("relcl", "acl")
 _EDGE_PUNCTUATION = frozenset(",;:.!?-–—") | {"--"}
 
 
 def children(token: Token, *dependencies: str) -> list[Token]:
     return [child for child in token.children if child.dep_ in dependencies]
+
+
+def is_full_verb(token: Token) -> bool:
+    return token.tag_.startswith("VB") and token.lower_ not in _BE
 
 
 def is_set_off(token: Token) -> bool:
@@ -36,17 +42,12 @@ def joined(tokens: Sequence[Token]) -> str:
     return "".join(pieces).strip()
 
 
-def subtree(head: Token, cut: Callable[[Token], bool]) -> list[Token]:
-    found, waiting = [], [head]
-    while waiting:
-        found.append(token := waiting.pop())
-        waiting += [child for child in token.children if not cut(child)]
-    return found
-
-
 def conjuncts(head: Token) -> list[Token]:
     """`head` and the words coordinated after it: "roots, stems and leaves"."""
-    return sorted(subtree(head, lambda child: child.dep_ != "conj"), key=lambda token: token.i)
+    found = [head]
+    for token in found:
+        found += children(token, "conj")
+    return sorted(found, key=lambda token: token.i)
 
 
 def _texts(head: Token, without: Token | None, *, keep_modifiers: bool) -> tuple[str, str]:
@@ -55,25 +56,35 @@ def _texts(head: Token, without: Token | None, *, keep_modifiers: bool) -> tuple
     `without` is the predicate's own head. Given that, the phrase is one of the tuple's main
     arguments, and what is coordinated with it gets a tuple of its own.
     """
-    modifiers = [] if keep_modifiers else _modifiers(head)
+    modifiers = set() if keep_modifiers else {prep.i for prep in _modifiers(head)}
 
-    def apart(token: Token) -> bool:
-        if without is not None and token.head == head:
+    def apart(token: Token, role: str, under_head: bool) -> bool:
+        if without is not None and under_head:
             own_clause = token == without or token.is_ancestor(without)
-            if own_clause or (token.dep_ in ("conj", "cc", "preconj") and head.pos_ != "VERB"):
+            if own_clause or (role in ("conj", "cc", "preconj") and not is_full_verb(head)):
                 return True
-        if token.dep_ in (*_CLAUSES, "appos") and is_set_off(token):
+        if role in (*_CLAUSES, "appos") and is_set_off(token):
             return True
         if token.text in "()" and token.head.dep_ != "appos":
             return any(is_set_off(sibling) for sibling in children(token.head, "appos"))
-        return token in modifiers
+        return token.i in modifiers
 
-    def outside_core(token: Token) -> bool:
-        loose = token.dep_ == "prep" and token.lower_ != "of" and token.head.pos_ != "VERB"
-        opens = token.dep_ in ("mark", "aux") and token.head == head
-        return apart(token) or loose or opens or token.dep_ in _CLAUSES
-
-    return joined(subtree(head, apart)), joined(subtree(head, outside_core))
+    whole: list[Token] = []
+    core: list[Token] = []
+    waiting = [(head, True)]
+    while waiting:
+        parent, in_core = waiting.pop()
+        whole.append(parent)
+        if in_core:
+            core.append(parent)
+        for token in parent.children:
+            role, under_head = token.dep_, parent is head
+            if not apart(token, role, under_head):
+                loose = role == "prep" and token.lower_ != "of" and not is_full_verb(parent)
+                opens = role in ("mark", "aux") and under_head
+                waiting.append((token, in_core and not (loose or opens or role in _CLAUSES)))
+    text = joined(whole)
+    return text, text if len(core) == len(whole) else joined(core)
 
 
 def _modifiers(head: Token) -> list[Token]:

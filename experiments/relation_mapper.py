@@ -1,6 +1,6 @@
 """How often the relation mapper agrees with SocialIQa's `promptDim`.
 
-python benchmarks/relation_mapper.py socialIWa_v1.4_dev_wDims.jsonl
+python experiments/relation_mapper.py socialIWa_v1.4_dev_wDims.jsonl
 """
 
 import json

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from kgstore import english
 from kgstore.commonsense import names, phrasing
-from kgstore.commonsense.atomic import Atomic
-from kgstore.commonsense.relations import OTHERS, RELATIONS
+from kgstore.commonsense.relations import OTHERS, RELATIONS, Relation
+from kgstore.training.atomic import Atomic
 
 _NAMES = sorted(
     english.words("""Ada Alex Amir Ana Ari Ben Blake Cal Carmen Chris Dana Dev Drew Eli Emma Finn
@@ -33,7 +33,9 @@ _CONFUSABLE = {
 
 @dataclass(frozen=True)
 class Example:
-    prompt: str
+    situation: str
+    relation: Relation
+    person: str
     true: tuple[str, ...]
     false: tuple[str, ...]
 
@@ -41,14 +43,18 @@ class Example:
 class Examples:
     """The examples of each training step, decided by the seed and the step's number alone."""
 
-    def __init__(self, atomic: Atomic, seed: int) -> None:
+    def __init__(self, atomic: Atomic, seed: int, *, hard: bool = False) -> None:
         self._atomic = atomic
+        self._hard = hard
         self._seed = seed
         self._events = sorted(atomic)
         random.Random(seed).shuffle(self._events)
         self._pool: dict[str, list[str]] = defaultdict(list)
         self._coverage: Counter[str] = Counter()
-        for by_relation in atomic.values():
+        self._events_with: dict[str, list[str]] = defaultdict(list)
+        for event, by_relation in atomic.items():
+            for word in _content_words(event):
+                self._events_with[word].append(event)
             for relation, tails in by_relation.items():
                 self._pool[relation] += _real(tails)
                 self._coverage[relation] += 1
@@ -75,22 +81,36 @@ class Examples:
             person = other if relation.about_others else people[0]
             real = _real(known[name])
             true = rng.sample(real, min(len(real), _TRUE_TAILS))
-            pools = [self._pool[name], self._near_misses(event, name) or self._pool[name]]
-            false = [rng.choice(pool) for pool in pools] if real else []
+            related = self._related(event, name, rng) if self._hard and rng.random() < 0.5 else []
+            pools = [related, self._near_misses(event, name)]
+            false = [rng.choice(pool or self._pool[name]) for pool in pools] if real else []
             fitted = [
                 phrasing.fit_tail(names.restore(tail.lower(), people), relation, person, people)
                 for tail in true + false
             ]
             right = tuple(fitted[: len(true)]) or ("none",)
             wrong = tuple(tail for tail in fitted[len(true) :] if tail not in right)
-            examples.append(Example(phrasing.prompt(situation, relation, person), right, wrong))
+            examples.append(Example(situation, relation, person, right, wrong))
         return examples
+
+    def _related(self, event: str, relation: str, rng: random.Random) -> list[str]:
+        """Tails of an event with just one word in common. With more, they are too often true."""
+        words = _content_words(event)
+        other = rng.choice(self._events_with[rng.choice(sorted(words))]) if words else event
+        if other == event or len(words & _content_words(other)) > 1:
+            return []
+        true = {tail.lower() for tail in self._atomic[event][relation]}
+        return [t for t in _real(self._atomic[other].get(relation, [])) if t.lower() not in true]
 
     def _near_misses(self, event: str, relation: str) -> list[str]:
         known = self._atomic[event]
         true = {tail.lower() for tail in known[relation]}
         tails = [tail for name in _CONFUSABLE[relation] for tail in _real(known.get(name, []))]
         return [tail for tail in tails if tail.lower() not in true]
+
+
+def _content_words(event: str) -> set[str]:
+    return set(re.findall(r"\b[a-z]{3,}\b", event)) - english.FUNCTION_WORDS
 
 
 def _real(tails: list[str]) -> list[str]:

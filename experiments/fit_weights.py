@@ -1,7 +1,7 @@
 """Fits the weights in kgstore/weights.py to stored scores, and cross-validates them and ablations.
 
-python benchmarks/fit_weights.py commonsense socialIQa_v1.4_dev.jsonl
-python benchmarks/fit_weights.py science ARC-Challenge-Dev.jsonl ARC-Easy-Dev.jsonl
+python experiments/fit_weights.py commonsense socialIQa_v1.4_dev.jsonl
+python experiments/fit_weights.py science ARC-Challenge-Dev.jsonl ARC-Easy-Dev.jsonl
 
 It reads the graphs that `kgstore build` stored for these files with default options. The formulas
 here are copies of the queries', so that they can be differentiated. Each file weighs the same.

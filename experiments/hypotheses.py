@@ -1,6 +1,6 @@
 """Prints the hypotheses for the right answers of a seeded sample, for judging their grammar.
 
-python benchmarks/hypotheses.py 100 ARC-Challenge-Dev.jsonl ARC-Easy-Dev.jsonl
+python experiments/hypotheses.py 100 ARC-Challenge-Dev.jsonl ARC-Easy-Dev.jsonl
 """
 
 import random

@@ -1,0 +1,113 @@
+"""Loading a corpus, and building new questions of both kinds once the models are warm.
+
+python benchmarks/build.py socialIQa_v1.4_dev.jsonl ARC-Challenge-Dev.jsonl corpus/ \
+    [--before COMMIT] [--elasticsearch]
+
+With --before, that commit's default build runs in between, on the same questions.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from unittest.mock import patch
+
+import click
+
+from harness import apart, run, scratch_store
+
+ROOT = Path(__file__).parent.parent
+QUESTIONS = 32
+
+
+def warm_build(path: str, first: int, options: dict[str, str]) -> tuple[float, float]:
+    """Seconds a question, and the share of them spent writing."""
+    from kgstore import BuildOptions, KGStore, QuestionFile
+    from kgstore.store.database import Database
+
+    transact, writing = Database.transact, []
+
+    def timed(*arguments: object) -> object:
+        began = time.perf_counter()
+        result = transact(*arguments)
+        writing.append(time.perf_counter() - began)
+        return result
+
+    questions = list(islice(QuestionFile(path), first, first + QUESTIONS + 4))
+    with KGStore(BuildOptions(**options)) as store:
+        store.build(questions[QUESTIONS:])
+        with patch.object(Database, "transact", timed):
+            began = time.perf_counter()
+            assert store.build(questions[:QUESTIONS]).built == QUESTIONS
+            taken = time.perf_counter() - began
+        store.delete([question.id for question in questions])
+    return taken / QUESTIONS, sum(writing) / taken
+
+
+def build(name: str, path: str, first: int = 0, **options: str) -> float:
+    (taken, writing), peak = apart(warm_build, path, first, options)
+    print(f"{name}: {taken:.2f} s a question, {writing:.1%} of it writing, peak {peak:.1f} GB")
+    return taken
+
+
+def load(corpus: str) -> None:
+    loaded = run("corpus", "add", corpus)
+    print(f"{loaded.stdout.strip()} {loaded.seconds:.0f} s, peak {loaded.peak_gb:.2f} GB")
+
+
+@contextmanager
+def checked_out(commit: str) -> Iterator[None]:
+    """Meanwhile, new processes import that commit's kgstore."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        for part in ("cli", "cypher"):
+            Path(folder, part).rename(Path(folder, "kgstore", part))
+        with patch.object(sys, "path", [folder, *sys.path]):
+            yield
+
+
+@click.command()
+@click.argument("social")
+@click.argument("science")
+@click.argument("corpus")
+@click.option("--before")
+@click.option("--elasticsearch", is_flag=True)
+def main(social: str, science: str, corpus: str, before: str | None, elasticsearch: bool) -> None:
+    with scratch_store():
+        paper = build("commonsense, paper", social, preset="paper")
+        default = build("commonsense", social)
+        if before:
+            with checked_out(before):
+                print(f"  {build(f'commonsense at {before}', social) / default:.1f}x as long")
+        load(corpus)
+        build("science, KG² alone", science, QUESTIONS + 4, judge="none", reader="none")
+        whole = build("science", science)
+        print(
+            f"Against the paper's: commonsense {default / paper:.1f}x, science {whole / paper:.1f}x"
+        )
+        if before:
+            with checked_out(before):
+                print(f"  {build(f'science at {before}', science) / whole:.1f}x as long")
+        if elasticsearch:
+            sys.path.append(str(ROOT / "tests"))
+            from elastic_server import ElasticServer
+
+            server = ElasticServer(heap="1g")
+            try:
+                os.environ.update(
+                    ELASTICSEARCH_URL=server.url, ELASTICSEARCH_PASSWORD=server.password
+                )
+                load(corpus)
+                build("science, Elasticsearch", science)
+            finally:
+                server.remove()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Training the adapters of COMET and the judge."""

@@ -1,0 +1,104 @@
+"""Training the judge to rank choices: on questions made from ATOMIC, and on science questions."""
+
+import random
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from kgstore.commonsense import phrasing
+from kgstore.lm.hardware import FLOATS
+from kgstore.lm.judge import Judge, load_judge
+from kgstore.options import BuildOptions
+from kgstore.pipeline import Pipeline
+from kgstore.questions.question import Question
+from kgstore.science import weighing
+from kgstore.science.kg2.encoder import TextEncoder
+from kgstore.science.kg2.job import labelled
+from kgstore.science.stems import stem_of
+from kgstore.store.database import Database, Login
+from kgstore.store.science import read_graphs
+from kgstore.training.examples import Example
+from kgstore.training.losses import Curriculum, ranking_loss
+from kgstore.training.tuning import Files, Recipe, Tuning
+
+_TEMPERATURE = 3.0
+_QUESTIONS_PER_STEP = 4
+
+Ranked = list[tuple[str, str]]
+"""The (premise, statement) of each of a question's choices, the right one first."""
+
+
+class _Science:
+    """Questions with the evidence in their stored graphs. The files take turns."""
+
+    def __init__(self, files: list[list[Question]], options: BuildOptions, seed: int) -> None:
+        self._files = [random.Random(seed).sample(file, len(file)) for file in files]
+        self._encoder = TextEncoder.load(options)
+        self._database = Database(Login.from_environment())
+        self._pipeline = Pipeline(self._database, options, embed=False)
+
+    def close(self) -> None:
+        self._pipeline.science.close()
+        self._database.close()
+
+    def batch(self, step: int) -> list[Ranked]:
+        places = range(step * _QUESTIONS_PER_STEP, (step + 1) * _QUESTIONS_PER_STEP)
+        turns = [(self._files[p % len(self._files)], p // len(self._files)) for p in places]
+        questions = [file[n % len(file)] for file, n in turns]
+        self._pipeline.store(questions)
+        keys = [self._pipeline.science.settings.graph_key(question.key) for question in questions]
+        batch = []
+        for question, graph in zip(questions, read_graphs(self._database, keys), strict=True):
+            if not graph.negated:
+                claims = [(h.text, [s.text for s in h.supports]) for h in graph.hypotheses]
+                lead, gold = stem_of(question).lead, question.labels.index(question.gold)
+                pairs = [
+                    weighing.judge_pair(lead, claim, [supports[n] for n in weighing.evidence(near)])
+                    for (claim, supports), near in zip(
+                        claims, weighing.similarities(claims, self._encoder), strict=True
+                    )
+                ]
+                batch.append([pairs.pop(gold), *pairs])
+        return batch
+
+
+def train(
+    files: Files, science: Mapping[str, Iterable[Question]], recipe: Recipe, options: BuildOptions
+) -> dict[str, Any]:
+    """Train until the budget is spent. Returns what `training.json` holds."""
+    curriculum = Curriculum(files, recipe)
+    sets = [labelled(name, questions) for name, questions in science.items()]
+    folder, recipe = recipe.pinned()
+    judge = load_judge(folder, device=options.device, precision=FLOATS)
+    with ExitStack() as stack:
+        exams = stack.enter_context(closing(_Science(sets, options, recipe.seed))) if sets else None
+
+        def loss_at(step: int) -> tuple[Tensor, int]:
+            social = _social(curriculum.batch(step))
+            with torch.autocast(judge.network.device.type, enabled=False):
+                asked = exams.batch(step) if exams else []
+            losses = [_loss(judge, batch) for batch in (social, asked) if batch]
+            return torch.stack(losses).mean(), len(social)
+
+        tuning = Tuning(judge.network, files, recipe, science=[Path(name).name for name in science])
+        return tuning.run(loss_at, curriculum.dev_loss(lambda batch: _loss(judge, _social(batch))))
+
+
+def _social(batch: list[Example]) -> list[Ranked]:
+    return [
+        [
+            (phrasing.as_sentence(e.situation), phrasing.statement(tail, e.relation, e.person))
+            for tail in (e.true[0], *e.false)
+        ]
+        for e in batch
+    ]
+
+
+def _loss(judge: Judge, batch: list[Ranked]) -> Tensor:
+    margins = judge.margins([pair for pairs in batch for pair in pairs])
+    scores = torch.split(margins, [size for pairs in batch for size in (1, len(pairs) - 1)])
+    return ranking_loss(scores[0::2], scores[1::2], _TEMPERATURE)

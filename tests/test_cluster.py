@@ -1,0 +1,70 @@
+"""Building on a real, local Ray cluster."""
+
+import contextlib
+import json
+import socket
+import time
+
+import psutil
+import pytest
+
+from conftest import EXAMPLES, cli, raw, spawn, stories, wipe, write_lines
+
+GRAPHS = """
+MATCH (a)-[r]->(b) WHERE NOT a:Corpus AND NOT a:Document AND NOT b:Document
+RETURN [a.kg_key, type(r), b.kg_key, r.side, r.position] AS key,
+       [x IN [r.score, r.logp, r.entailment, r.vector[0]] WHERE x IS NOT NULL] AS numbers"""
+
+
+def edges(database):
+    rows = sorted((json.dumps(row["key"]), row["numbers"]) for row in raw(database, GRAPHS))
+    return [key for key, _ in rows], [number for _, numbers in rows for number in numbers]
+
+
+def workers_in(processes):
+    return [p for p in processes if p.is_running() and "Worker.build" in " ".join(p.cmdline())]
+
+
+def test_workers_build_what_one_process_does_though_one_is_killed(database, small, tmp_path):
+    science = map(json.loads, (EXAMPLES / "science.jsonl").read_text().splitlines())
+    too_long = {**stories(1, 999)[0], "context": "Ana sold 12345. " * 120}
+    file = write_lines(tmp_path / "questions.jsonl", [*stories(96), too_long, *science])
+    command = ("build", file, *small, "--precision", "fp32")
+    cli("corpus", "add", EXAMPLES / "corpus")
+    alone = cli(*command, status=2)
+    keys, numbers = edges(database)
+    wipe(database)
+    cli("corpus", "add", EXAMPLES / "corpus")
+
+    build = spawn(*command, "--ray", "local", "--workers", 2)
+    family, victims = [], []
+    while not victims and build.poll() is None:
+        time.sleep(0.05)
+        family = psutil.Process(build.pid).children(recursive=True)
+        with contextlib.suppress(psutil.Error):
+            victims = workers_in(family)
+    pids = {process.pid for process in family}
+    listening = [c for c in psutil.net_connections() if c.pid in pids and c.status == "LISTEN"]
+    for victim in victims[:1]:
+        victim.kill()
+    out, errors = build.communicate(timeout=400)
+
+    assert "worker died" in errors and "questions.jsonl:97" in errors, errors
+    assert listening and all(c.laddr.ip.endswith("127.0.0.1") for c in listening)
+    assert build.returncode == 2 and out.startswith("100 questions")
+    assert alone.stdout == "100 questions, 100 graphs built.\n"
+    assert edges(database) == (keys, pytest.approx(numbers, abs=1e-3))
+    assert not [p for p in psutil.wait_procs(family, 20)[1] if p.status() != psutil.STATUS_ZOMBIE]
+
+
+def test_a_cluster_that_is_not_there(database, small):
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unanswered.getsockname()[1]}"
+        build = spawn("build", EXAMPLES / "social.jsonl", *small, "--ray", address)
+        errors = build.communicate(timeout=120)[1]
+    assert build.returncode == 4 and f"Cannot reach Ray at {address}" in errors
+
+
+def test_workers_without_a_cluster(database):
+    assert "--ray" in cli("build", EXAMPLES / "social.jsonl", "--workers", 2, status=2).stderr
