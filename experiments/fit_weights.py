@@ -10,30 +10,25 @@ here are copies of the queries', so that they can be differentiated. Each file w
 import sys
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import closing
 from statistics import fmean
 
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from kgstore import KGStore, QuestionFile, Reasoning
+from kgstore import BuildOptions, QuestionFile
 from kgstore.evaluation.accuracy import calibration_error, paired_interval
+from kgstore.pipeline import Pipeline
+from kgstore.science.kg2.source import model_name
+from kgstore.store.database import Database, Login
 
 FOLDS = 10
 Values = dict[str, Tensor]
 Formula = Callable[[Values, Values], Tensor]
 COLUMNS = {
     "commonsense": ("real", "asked", "generation", "logp", "prior", "entailment"),
-    "science": (
-        "sign",
-        "logp",
-        "prior",
-        "tokens",
-        "entailment",
-        "kg2",
-        "blank",
-        "bm25",
-    ),
+    "science": ("sign", "logp", "prior", "tokens", "entailment", "kg2", "blank", "bm25"),
 }
 PATHS = """
 MATCH (g:Graph {kg_key: $graph})-[:ABOUT]->(c)-[own:SCORES]->(a)
@@ -44,8 +39,15 @@ WITH a, collect([1, toInteger(coalesce(n.relation = g.relation, false)), coalesc
 RETURN paths + [n IN range(size(paths), 9) | [0, 0, 0, 0, 0, 0]] AS row ORDER BY a.position"""
 CLAIMS = """
 MATCH (g:Graph {kg_key: $graph})-[:TESTS]->(h)-[c:CLAIMS]->(a)
-RETURN [CASE WHEN g.negated THEN -1 ELSE 1 END, c.logp, c.prior, c.tokens,
-        c.entailment] AS row ORDER BY a.position"""
+WITH *, [side IN ['support', 'blank'] | head(COLLECT {
+  MATCH (:Predicate)<-[own:EMBEDS {side: 'hypothesis', model: $model}]-(h)
+        -[other:EMBEDS {side: side, model: $model}]->(:Predicate|Hypothesis)
+  RETURN max(2 * vector.similarity.cosine(own.vector, other.vector) - 1)
+})] AS cosines
+RETURN [CASE WHEN g.negated THEN -1 ELSE 1 END, c.logp, c.prior, c.tokens, c.entailment,
+        coalesce(cosines[0], cosines[1]), cosines[1],
+        coalesce([(h)-[s:SUPPORTED_BY {rank: 1}]->() | s.score][0], 0)] AS row
+ORDER BY a.position"""
 
 
 def commonsense(aggregate: str) -> Formula:
@@ -102,21 +104,12 @@ MODELS: dict[str, dict[str, tuple[Formula, dict[str, float], dict[str, float]]]]
 }
 
 
-def stored_scores(store: KGStore, kind: str, path: str) -> list[tuple[Tensor, int]]:
-    found = []
+def stored_scores(database: Database, kind: str, path: str) -> list[tuple[Tensor, int]]:
+    settings = Pipeline(database, BuildOptions()).solver(kind).settings
+    query, found = CLAIMS if kind == "science" else PATHS, []
     for question in QuestionFile(path):
-        explanation = store.explain(
-            question.id, Reasoning(method="ir" if kind == "science" else None)
-        )
-        query = CLAIMS if kind == "science" else PATHS
-        rows = [row["row"] for row in store.query(query, {"graph": explanation.graph})]
-        if kind == "science":
-            others = [
-                store.explain(question.id, Reasoning(method=m)) for m in ("kg2", "no-supports")
-            ]
-            for levels in (*(other.levels for other in others), explanation.levels):
-                for row, level in zip(rows, levels, strict=True):
-                    row.extend(level.paths[0].scores.values())
+        parameters = {"graph": settings.graph_key(question.key), "model": model_name(None)}
+        rows = [record["row"] for record in database.query(query, parameters, 60)]
         found.append(
             (torch.tensor(rows, dtype=torch.float64), question.labels.index(question.gold))
         )
@@ -177,6 +170,6 @@ def main(kind: str, files: dict[str, list[tuple[Tensor, int]]]) -> None:
 
 
 if __name__ == "__main__":
-    with KGStore() as opened:
+    with closing(Database(Login.from_environment())) as opened:
         scored = {path: stored_scores(opened, sys.argv[1], path) for path in sys.argv[2:]}
     main(sys.argv[1], scored)

@@ -55,7 +55,7 @@ class BuildOptions:
     seed: int = 0
     """For `top-K` sampling."""
     judge: str | None = None
-    """An entailment model: a folder, a hub name or `none`. By default, DeBERTa-v3-base."""
+    """An entailment model: a folder, a hub name or `none`. By default, kgstore's own."""
     reader: str | None = None
     """The language model for science: a folder, a hub name or `none`. By default, SmolLM2-360M."""
     corpus: str = "default"
