@@ -28,7 +28,7 @@ Values = dict[str, Tensor]
 Formula = Callable[[Values, Values], Tensor]
 COLUMNS = {
     "commonsense": ("real", "asked", "generation", "logp", "prior", "entailment"),
-    "science": ("sign", "logp", "prior", "tokens", "entailment", "kg2", "blank", "bm25"),
+    "science": ("sign", "logp", "prior", "tokens", "entailment", "kg2", "blank", "bm25", "alone"),
 }
 PATHS = """
 MATCH (g:Graph {kg_key: $graph})-[:ABOUT]->(c)-[own:SCORES]->(a)
@@ -42,11 +42,11 @@ MATCH (g:Graph {kg_key: $graph})-[:TESTS]->(h)-[c:CLAIMS]->(a)
 WITH *, [side IN ['support', 'blank'] | head(COLLECT {
   MATCH (:Predicate)<-[own:EMBEDS {side: 'hypothesis', model: $model}]-(h)
         -[other:EMBEDS {side: side, model: $model}]->(:Predicate|Hypothesis)
-  RETURN max(2 * vector.similarity.cosine(own.vector, other.vector) - 1)
+  RETURN 2 * vector.similarity.cosine(own.vector, other.vector) - 1 AS cosine ORDER BY cosine DESC
 })] AS cosines
 RETURN [CASE WHEN g.negated THEN -1 ELSE 1 END, c.logp, c.prior, c.tokens, c.entailment,
         coalesce(cosines[0], cosines[1]), cosines[1],
-        coalesce([(h)-[s:SUPPORTED_BY {rank: 1}]->() | s.score][0], 0)] AS row
+        coalesce([(h)-[s:SUPPORTED_BY {rank: 1}]->() | s.score][0], 0), c.plausibility] AS row
 ORDER BY a.position"""
 
 
@@ -68,7 +68,8 @@ def commonsense(aggregate: str) -> Formula:
 def science(x: Values, w: Values) -> Tensor:
     reader = x["tokens"].clamp(min=1) ** w["length"] * (x["logp"] - w["pmi"] * x["prior"])
     graph = w["gamma_g"] * x["kg2"] + w["gamma_j"] * x["entailment"]
-    return x["sign"] * (reader + w["gamma_g_times_blank"] * x["blank"] + graph)
+    alone = w["gamma_g"] * x["blank"] + w["gamma_j"] * x["alone"]
+    return x["sign"] * (reader + w["blank"] * alone + w["beta_1"] * graph)
 
 
 def single(name: str) -> Formula:
@@ -78,7 +79,8 @@ def single(name: str) -> Formula:
 # Name: the formula, the weights that are fitted (with where they start), and those held fixed.
 SOCIAL = {"pmi": 0.5, "gamma_j": 0.1}
 SCIENCE = {"pmi": 0.5, "length": 0.3}
-DIRECT = SCIENCE | {"gamma_g_times_blank": 5}
+KG2, JUDGE = {"gamma_g": 8}, {"gamma_j": 0.3}
+BLANK, GRAPH = {"blank": 0.5}, {"beta_1": 1}
 NO_FOCUS = {"focus": 1}
 MODELS: dict[str, dict[str, tuple[Formula, dict[str, float], dict[str, float]]]] = {
     "commonsense": {
@@ -92,10 +94,10 @@ MODELS: dict[str, dict[str, tuple[Formula, dict[str, float], dict[str, float]]]]
         "direct, no judge": (commonsense("mean"), {"pmi": 0.5}, NO_FOCUS),
     },
     "science": {
-        "direct": (science, DIRECT, {}),
-        "combined": (science, DIRECT | {"gamma_g": 8, "gamma_j": 0.3}, {}),
-        "combined, no judge": (science, DIRECT | {"gamma_g": 8}, {}),
-        "combined, no KG²": (science, SCIENCE | {"gamma_j": 0.3}, {}),
+        "direct": (science, SCIENCE | KG2 | JUDGE, {"blank": 1}),
+        "combined": (science, SCIENCE | KG2 | JUDGE | BLANK, GRAPH),
+        "combined, no judge": (science, SCIENCE | KG2 | BLANK, GRAPH),
+        "combined, no KG²": (science, SCIENCE | JUDGE | BLANK, GRAPH),
         "reader alone": (science, SCIENCE, {}),
         "kg2": (single("kg2"), {"sharpness": 40}, {}),
         "no-supports": (single("blank"), {"sharpness": 40}, {}),
@@ -167,6 +169,8 @@ def main(kind: str, files: dict[str, list[tuple[Tensor, int]]]) -> None:
                 "({:+.1f} to {:+.1f}), ".format(*paired_interval(gains))
                 + f"ECE {error:.3f}"
             )
+        if len(files) > 1:
+            print(f"  together: ECE {calibration_error(confidence.tolist(), credits.tolist()):.3f}")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ class Weights(NamedTuple):
     length: float = 0.0
     """The power of a choice's token count that multiplies the reader's mean log-probability."""
     blank: float = 1.0
-    """The part of gamma_g that goes to KG²'s cosine with the blank."""
+    """The part of gamma_g and gamma_j that KG² and the judge get with no supports."""
     sharpness: float = 1.0
     """Probabilities are the softmax of the scores times this."""
 
@@ -33,12 +33,12 @@ DEFAULTS = {
     },
     "science": {
         "combined": Weights(
-            gamma_g=7.9, gamma_j=0.28, pmi=0.52, length=0.45, blank=0.47, sharpness=0.61
+            gamma_g=7.7, gamma_j=0.38, pmi=0.57, length=0.49, blank=0.55, sharpness=0.49
         ),
         "kg2": Weights(sharpness=37),
         "ir": Weights(sharpness=0.28),
         "no-supports": Weights(sharpness=43),
-        "direct": Weights(gamma_g=8.6, pmi=0.47, length=0.4, sharpness=0.78),
+        "direct": Weights(gamma_g=7.1, gamma_j=0.34, pmi=0.47, length=0.38, sharpness=0.67),
     },
 }
 """By kind and method, the default method first."""

@@ -81,10 +81,8 @@ def test_combined_and_direct_equal_their_formulas(store, database, small_options
             )
             for place, row in enumerate(raw(database, claims, id=question.id)):
                 edge, sign = defaultdict(int, row["c"]), -1 if row["negated"] else 1
-                assert ("entailment" in edge, "logp" in edge) == (
-                    without != "judge",
-                    without != "reader",
-                )
+                assert ("entailment" in edge) == ("plausibility" in edge) == (without != "judge")
+                assert ("logp" in edge) == (without != "reader")
                 cosine, alone = (e.levels[place].paths[0].scores["kg2"] for e in (kg2, blank))
 
                 fit = 0.7 * (edge["logp"] - 0.6 * edge["prior"])
@@ -93,7 +91,7 @@ def test_combined_and_direct_equal_their_formulas(store, database, small_options
                     (direct, 0),
                 ):
                     own = fit * edge["tokens"] ** found.parameters["length"]
-                    own += 3 * found.parameters["blank"] * alone
+                    own += found.parameters["blank"] * (3 * alone + 0.2 * edge["plausibility"])
                     expected = sign * (0.4 * own + 1.3 * graph)
                     assert found.result.choices[place].score == pytest.approx(expected)
             assert sum(combined.scorer_leads.values()) == pytest.approx(combined.margin)
@@ -109,10 +107,10 @@ def test_the_reader_scores_as_a_plain_forward_pass(tiny):
         return logits[-len(tail) :].log_softmax(-1)[range(len(tail)), tail].mean().item()
 
     expected = [mean_logp("Question: Why?\nAnswer:"), mean_logp("Answer:"), 2]
-    first, _ = Reader(model).read([("Why?", "water air"), ("Why?", "roots")])
+    first, _ = Reader(model).read([Question(question="Why?", choices=["water air", "roots"])])
     assert list(first) == pytest.approx(expected, abs=1e-4)
     with pytest.raises(InputError, match="limit of 512"):
-        Reader(model).check("9" * 600, ["a", "b"])
+        Reader(model).check(Question(question="9" * 600, choices=["a", "b"]))
 
 
 def test_words_never_seen_in_training(store, tmp_path):

@@ -2,7 +2,8 @@
 //   kg2          sigmoid(max cosine between a hypothesis's predicates and its supports' - 0.5)
 //   no-supports  the same against the blank vector, which also stands in when there is no support
 //   ir           the BM25 score of the best support
-//   direct       a weighted sum of what needs no corpus: the reader, and the cosine with the blank
+//   direct       a weighted sum of what needs no corpus: the reader, the cosine with the blank,
+//                and the judge with no evidence
 //   combined     that as level 0; and as level 1, KG²'s cosine and the judge's view of the evidence
 UNWIND $graphs AS graph
 CALL (graph) {
@@ -62,14 +63,15 @@ CALL (graph) {
     WITH claim.tokens ^ $length * (claim.logp - $pmi * claim.prior) AS fit
     WHERE $method IN ['combined', 'direct']
     UNWIND [
-      {level: 0, steps: [], scores: {reader: fit, kg2: blank[0].scores.kg2}},
+      {level: 0, steps: [],
+       scores: {reader: fit, kg2: blank[0].scores.kg2, judge: claim.plausibility}},
       {level: 1, steps: paths[0].steps, scores: paths[0].scores},
       {level: 1, steps: [start] + evidence, scores: {judge: claim.entailment}}
     ] AS path
     WITH path, path.level AS level, sign * coalesce($beta[path.level], $beta[-1]) AS beta,
          $gamma_g * coalesce(path.scores.kg2, 0) * [$blank, 1][path.level] AS kg2,
          $gamma_a * coalesce(path.scores.reader, 0) AS reader,
-         $gamma_j * coalesce(path.scores.judge, 0) AS judge
+         $gamma_j * coalesce(path.scores.judge, 0) * [$blank, 1][path.level] AS judge
     WHERE (level = 0 OR $method = 'combined')
       AND any(name IN keys(path.scores) WHERE path.scores[name] IS NOT NULL)
     RETURN level, sum(beta * (kg2 + reader + judge)) AS share,

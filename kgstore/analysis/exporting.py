@@ -13,7 +13,7 @@ from kgstore.store.catalog import entries
 from kgstore.store.database import FORMAT, Database, Row
 from kgstore.store.subgraphs import Subgraph, read_subgraphs
 
-_NUMBERS: tuple[str, ...] = ("score", "logp", "prior", "entailment", "tokens")
+_NUMBERS: tuple[str, ...] = ("score", "logp", "prior", "entailment", "plausibility", "tokens")
 _NUMBERS += ("rank", "similarity", "evidence", "confidence")
 
 

@@ -63,6 +63,9 @@ class Hypothesis:
     """Best first."""
     reading: Reading | None = None
     entailment: float | None = None
+    """The judge's score, given the evidence."""
+    plausibility: float | None = None
+    """The same with no evidence."""
 
 
 @dataclass(frozen=True)

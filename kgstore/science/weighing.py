@@ -64,16 +64,18 @@ def judged(
     questions: Sequence[Question], graphs: Sequence[ScienceGraph], judge: Judge
 ) -> list[ScienceGraph]:
     pairs = [
-        judge_pair(lead, h.text, _evidence_of(h))
+        judge_pair(lead, h.text, sentences)
         for question, graph in zip(questions, graphs, strict=True)
         for lead in [stem_of(question).lead]
         for h in graph.hypotheses
+        for sentences in (_evidence_of(h), [])
     ]
     scores = iter(judge.score(pairs))
-    return [
-        replace(g, hypotheses=tuple(replace(h, entailment=next(scores)) for h in g.hypotheses))
-        for g in graphs
-    ]
+
+    def scored(hypothesis: Hypothesis) -> Hypothesis:
+        return replace(hypothesis, entailment=next(scores), plausibility=next(scores))
+
+    return [replace(graph, hypotheses=tuple(map(scored, graph.hypotheses))) for graph in graphs]
 
 
 def _evidence_of(hypothesis: Hypothesis) -> list[str]:

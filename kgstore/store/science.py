@@ -141,6 +141,7 @@ def _row(settings: Settings, corpus: Corpus, question: Question, graph: ScienceG
                 "scores": {
                     **(hypothesis.reading._asdict() if hypothesis.reading else {}),
                     "entailment": hypothesis.entailment,
+                    "plausibility": hypothesis.plausibility,
                 },
                 "supports": [
                     {
