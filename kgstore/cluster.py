@@ -1,5 +1,6 @@
 """Building on a Ray cluster: each worker is a pipeline of its own, and all write to one Neo4j."""
 
+import logging
 import os
 import socket
 import sys
@@ -200,7 +201,7 @@ def _connected(address: str) -> Iterator[Any]:
             socket.create_connection((place.hostname, place.port or 0), timeout=10).close()
         elif address not in (LOCAL, "auto"):
             raise ValueError("it has no port")
-        ray.init(address, logging_level="error", log_to_driver=False, **options)
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
     except (OSError, ValueError, RuntimeError) as error:
         raise SetupError(
             f"Cannot reach Ray at {address}: {brief(error)}\n"

@@ -84,7 +84,7 @@ class Forest:
         keys[self._tree, :, self._slot] = key
         values[self._tree, :, self._slot] = value
         # Heads that share a key become rows of one product: on a CPU, each product has a price.
-        grouped = query.unflatten(1, (key.shape[1], -1))
+        grouped = torch.unflatten(query, 1, (key.shape[1], -1))
         _, heads, group, width = grouped.shape
         if self._grouped_mask is None:
             self._grouped_mask = self._mask.repeat_interleave(group, 2)
@@ -97,7 +97,8 @@ class Forest:
             attn_mask=self._grouped_mask,
             scale=scale,
         )
-        return output.unflatten(2, (-1, group))[self._tree, :, self._query_slot].flatten(1, 2)
+        by_slot = torch.unflatten(output, 2, (-1, group))
+        return by_slot[self._tree, :, self._query_slot].flatten(1, 2)
 
     def _buffers(self, layer: int, like: Tensor) -> tuple[Tensor, Tensor]:
         """Keys and values, as (tree, head, slot, feature)."""

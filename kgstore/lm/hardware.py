@@ -2,10 +2,9 @@
 
 import os
 import platform
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
-from transformers import PreTrainedModel
 
 from kgstore.errors import SetupError
 from kgstore.lm.int8 import quantize
@@ -19,12 +18,12 @@ class Hardware(NamedTuple):
     dtype: torch.dtype
     int8: bool
 
-    def take(self, network: PreTrainedModel) -> None:
+    def take(self, network: Any) -> None:
         """Make a network that was loaded in `dtype` ready to run."""
         # oneDNN keeps a kernel for each of 1,024 shapes. Ours seldom recur, and cost gigabytes.
         for cache in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
             os.environ.setdefault(cache, "16")
-        torch.nn.Module.to(network, self.device).eval()
+        network.to(self.device).eval()
         if self.int8:
             quantize(network)
 

@@ -73,7 +73,7 @@ def quantize(network: PreTrainedModel) -> None:
     inputs = _Inputs()
     for name in [n for n, layer in network.named_modules() if type(layer) in (nn.Linear, Conv1D)]:
         layer = network.get_submodule(name)
-        weight = layer.get_parameter("weight")
+        weight: Tensor = layer.get_parameter("weight")
         weight = weight.T if isinstance(layer, Conv1D) else weight
         if min(weight.shape) >= _NARROWEST and weight.shape[1] % _BLOCK == 0:
             bias = dict(layer.named_parameters()).get("bias")

@@ -23,7 +23,7 @@ class LazyJudge:
     def model(self) -> "Judge | None":
         from kgstore.lm.judge import load_judge
 
-        return self._source and self._source.load("the judge", load_judge, self._options)
+        return self._source.load("the judge", load_judge, self._options) if self._source else None
 
 
 def questions_at_once(on_cpu: int, options: BuildOptions) -> int:
