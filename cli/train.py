@@ -19,7 +19,7 @@ from .output import show
 if TYPE_CHECKING:
     from kgstore.training.tuning import Files, Recipe
 
-_JUDGE_EVENTS_PER_STEP = 5
+_EVENTS_BESIDE_SCIENCE = 5  # in each step
 _POSITIVE = click.FloatRange(min=0, min_open=True)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _out = click.option(
@@ -98,7 +98,8 @@ def judge(science: tuple[Path, ...], **given: Any) -> None:
     """
     from kgstore.training.judge import train
 
-    files, recipe = _plan(JUDGE, {**given, "events_per_step": _JUDGE_EVENTS_PER_STEP})
+    events = _EVENTS_BESIDE_SCIENCE if science else None
+    files, recipe = _plan(JUDGE, {**given, "events_per_step": events})
     questions = {str(path): QuestionFile(path) for path in science}
     _report(train(files, questions, recipe, _bare_science(given)), f"--judge {files.out}")
 

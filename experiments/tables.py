@@ -1,9 +1,9 @@
 """The commonsense paper's tables on SocialIQa, with its own methods. Each is one command:
 
-python experiments/tables.py socialIQa_v1.4_dev.jsonl [--sample N] baselines MODEL...  (Table 2)
-python experiments/tables.py socialIQa_v1.4_dev.jsonl [--sample N] decoding [MODEL]    (Table 3)
-python experiments/tables.py socialIQa_v1.4_dev.jsonl [--sample N] seeds MODEL...      (Table 4)
-python experiments/tables.py socialIQa_v1.4_dev.jsonl [--sample N] hops [MODEL]
+python experiments/tables.py [--sample N] socialIQa_v1.4_dev.jsonl baselines MODEL...  (Table 2)
+python experiments/tables.py [--sample N] socialIQa_v1.4_dev.jsonl decoding [MODEL]    (Table 3)
+python experiments/tables.py [--sample N] socialIQa_v1.4_dev.jsonl seeds MODEL...      (Table 4)
+python experiments/tables.py [--sample N] socialIQa_v1.4_dev.jsonl hops [MODEL]
 
 Graphs go to your store, so a run resumes. `default` names the shipped knowledge model.
 """

@@ -48,8 +48,10 @@ class Solver(Protocol):
 class Pipeline:
     def __init__(self, database: Database, options: BuildOptions, *, embed: bool = True) -> None:
         self.built = 0
-        self._judge = LazyJudge(options)
-        self.science = ScienceSolver(database, options, self._judge, embed=embed)
+        self._judge = LazyJudge(options, COMMONSENSE)
+        # Each kind has a default judge of its own; one that the user names serves both.
+        judge = self._judge if options.judge else LazyJudge(options, SCIENCE)
+        self.science = ScienceSolver(database, options, judge, embed=embed)
         self.database = database
         self.options = options
         self._noted: set[str] = set()

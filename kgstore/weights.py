@@ -22,10 +22,10 @@ class Weights(NamedTuple):
 
 DEFAULTS = {
     "commonsense": {
-        "mean": Weights(gamma_j=0.24, beta=(1, 0.46), pmi=0.5, focus=20, sharpness=0.48),
-        "marginal": Weights(gamma_j=0.24, beta=(1, 0.31), pmi=0.45, sharpness=0.51),
-        "max": Weights(gamma_j=0.25, beta=(1, 0.26), pmi=0.43, sharpness=0.51),
-        "direct": Weights(gamma_j=0.24, pmi=0.4, sharpness=0.63),
+        "mean": Weights(gamma_j=0.57, beta=(1, 0.55), pmi=0.53, focus=20, sharpness=0.37),
+        "marginal": Weights(gamma_j=0.57, beta=(1, 0.55), pmi=0.49, sharpness=0.36),
+        "max": Weights(gamma_j=0.6, beta=(1, 0.48), pmi=0.46, sharpness=0.36),
+        "direct": Weights(gamma_j=0.58, pmi=0.42, sharpness=0.52),
     },
     "emotions": {
         method: Weights(gamma_g=0, gamma_j=0.2, pmi=1)

@@ -1,4 +1,4 @@
-"""What both kinds of question share. Stored answers never load it, or torch."""
+"""What both solvers need of the models. Stored answers load none of them, nor torch."""
 
 from functools import cached_property
 from pathlib import Path
@@ -10,13 +10,13 @@ from kgstore.options import BuildOptions
 if TYPE_CHECKING:
     from kgstore.lm.judge import Judge
 
-_JUDGE_ADAPTER = Path(__file__).parent / "weights"
+_JUDGE_ADAPTERS = Path(__file__).parent / "weights"
 
 
 class LazyJudge:
-    def __init__(self, options: BuildOptions) -> None:
+    def __init__(self, options: BuildOptions, kind: str) -> None:
         self._options = options
-        self._source = source.optional(options.judge, source.JUDGE.adapted(_JUDGE_ADAPTER))
+        self._source = source.optional(options.judge, source.JUDGE.adapted(_JUDGE_ADAPTERS / kind))
         self.digest = self._source.digest if self._source else None
 
     @cached_property
