@@ -3,7 +3,7 @@
 python benchmarks/build.py socialIQa_v1.4_dev.jsonl ARC-Challenge-Dev.jsonl corpus/ \
     [--before COMMIT] [--elasticsearch]
 
-With --before, that commit's default build runs in between, on the same questions.
+With --before, that commit's default commonsense build runs in between, on the same questions.
 """
 
 import os
@@ -91,9 +91,6 @@ def main(social: str, science: str, corpus: str, before: str | None, elasticsear
         print(
             f"Against the paper's: commonsense {default / paper:.1f}x, science {whole / paper:.1f}x"
         )
-        if before:
-            with checked_out(before):
-                print(f"  {build(f'science at {before}', science) / whole:.1f}x as long")
         if elasticsearch:
             sys.path.append(str(ROOT / "tests"))
             from elastic_server import ElasticServer
