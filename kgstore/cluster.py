@@ -141,6 +141,8 @@ def build(
     """Batches are those that one process would form, so the graphs are the same too."""
     if workers is not None and workers < 1:
         raise InputError(f"workers is {workers}. Give 1 or more.")
+    if pipeline.options.extractor == "stanford-openie":  # a dead worker would leave its server open
+        raise InputError("Ray workers cannot run stanford-openie. Use --extractor stanford.")
     login, seen, built, refused = pipeline.database.login, 0, 0, 0
     environment = {k: v for k, v in os.environ.items() if k.startswith("ELASTICSEARCH_")}
     job = _Job(replace(login, server=None), pipeline.options, environment, Path.cwd())

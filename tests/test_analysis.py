@@ -10,7 +10,7 @@ import pytest
 from kgstore import KGStore
 from kgstore.analysis.named_queries import named_queries
 from kgstore.commonsense.model import KnowledgeModel
-from kgstore.lm.judge import Judge
+from kgstore.lm.source import ModelSource
 from kgstore.science.kg2.embedder import Embedder
 from kgstore.science.reader import Reader
 
@@ -110,7 +110,7 @@ def test_export_then_import_copies_every_node_and_edge(
     before, text = snapshot(database), cli("export").stdout
     wipe(database)
     monkeypatch.delattr(KnowledgeModel, "load")
-    monkeypatch.delattr(Judge, "load")
+    monkeypatch.delattr(ModelSource, "load")
     monkeypatch.delattr(Reader, "load")
     monkeypatch.delattr(Embedder, "embed")
     assert "Imported 11 " in cli("import", "-", input=text).stdout

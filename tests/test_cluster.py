@@ -66,5 +66,13 @@ def test_a_cluster_that_is_not_there(database, small):
     assert build.returncode == 4 and f"Cannot reach Ray at {address}" in errors
 
 
-def test_workers_without_a_cluster(database):
-    assert "--ray" in cli("build", EXAMPLES / "social.jsonl", "--workers", 2, status=2).stderr
+@pytest.mark.parametrize(
+    ("options", "advice"),
+    [
+        (("--workers", 2), "--ray local"),
+        (("--ray", "local", "--workers", 0), "1 or more"),
+        (("--ray", "local", "--extractor", "stanford-openie"), "--extractor stanford"),
+    ],
+)
+def test_options_that_do_not_go_together(database, options, advice):
+    assert advice in cli("build", EXAMPLES / "social.jsonl", *options, status=2).stderr
