@@ -84,6 +84,12 @@ def peak_gb() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
 
 
+def gpu_peak_gb() -> float:
+    import torch
+
+    return torch.cuda.max_memory_allocated() / 1e9 if torch.cuda.is_available() else 0
+
+
 def apart(work: Callable[..., Any], *arguments: object) -> tuple[Any, float]:
     """Run `work` in a new process. Returns its result, and that process's peak memory."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:

@@ -11,7 +11,6 @@ from itertools import islice
 from pathlib import Path
 
 import click
-import torch
 
 from kgstore import BuildOptions, Question, QuestionFile
 from kgstore.commonsense.builder import Builder
@@ -23,7 +22,7 @@ from kgstore.lm.loading import load_pretrained
 
 import peers
 import synthetic
-from harness import apart
+from harness import apart, gpu_peak_gb
 
 OURS, LOOP = "kgstore", "the loop"
 CONTENDERS = {
@@ -45,8 +44,7 @@ def timed(
     began = time.perf_counter()
     graphs = builder.build(questions)
     seconds = (time.perf_counter() - began) / len(questions)
-    on_gpu = torch.cuda.max_memory_allocated() / 1e9 if torch.cuda.is_available() else 0
-    return seconds, [{node.text for node in graph.inferences} for graph in graphs], on_gpu
+    return seconds, [{node.text for node in graph.inferences} for graph in graphs], gpu_peak_gb()
 
 
 @click.command()

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from kgstore import BuildOptions, Question
 from kgstore.commonsense.graph import CommonsenseGraph, Inference
@@ -12,7 +13,6 @@ from kgstore.store.commonsense import write_graphs
 from kgstore.store.database import Database
 from kgstore.streams import batched
 
-_VOCABULARY = 49152
 _BUILD_BATCH = 32
 
 
@@ -59,26 +59,54 @@ def sentences(real: Sequence[str], count: int, seed: int) -> Iterator[str]:
 def language_model(questions: Sequence[Question], folder: Path) -> Path:
     """SmolLM2-360M's shape. A fifth of its tokens end an inference, which so has about five."""
     import transformers
-    from tokenizers import Tokenizer, models, pre_tokenizers
 
-    splitter = pre_tokenizers.Whitespace()
-    texts = [text for q in questions for text in (q.context, q.question, *q.choices)]
-    texts += [relation.phrase for relation in RELATIONS.values()]
-    words = sorted({word for text in texts for word, _ in splitter.pre_tokenize_str(text)})
-    words += [f"w{n}" if n % 5 else f".{n}" for n in range(_VOCABULARY - len(words))]
-    core = Tokenizer(models.WordLevel({word: n for n, word in enumerate(words)}, "w1"))
-    core.pre_tokenizer = splitter
-    transformers.PreTrainedTokenizerFast(tokenizer_object=core, eos_token=".0").save_pretrained(
-        folder
-    )
     config = transformers.LlamaConfig(
-        vocab_size=_VOCABULARY,
+        vocab_size=49152,
         hidden_size=960,
         intermediate_size=2560,
         num_hidden_layers=32,
         num_attention_heads=15,
         num_key_value_heads=5,
     )
+    return _save(transformers.AutoModelForCausalLM, config, questions, folder)
+
+
+def judge(questions: Sequence[Question], folder: Path) -> Path:
+    """DeBERTa-v3-base's shape."""
+    import transformers
+
+    config = transformers.DebertaV2Config(
+        vocab_size=128100,
+        hidden_size=768,
+        intermediate_size=3072,
+        num_hidden_layers=12,
+        num_attention_heads=12,
+        relative_attention=True,
+        position_buckets=256,
+        pos_att_type=["p2c", "c2p"],
+        position_biased_input=False,
+        norm_rel_ebd="layer_norm",
+        share_att_key=True,
+        id2label=dict(enumerate(("contradiction", "entailment", "neutral"))),
+    )
+    return _save(transformers.AutoModelForSequenceClassification, config, questions, folder)
+
+
+def _save(kind: Any, config: Any, questions: Sequence[Question], folder: Path) -> Path:
+    """Random weights, and a tokenizer that has a token for each of the questions' words."""
+    import transformers
+    from tokenizers import Tokenizer, models, pre_tokenizers
+
+    splitter = pre_tokenizers.Whitespace()
+    texts = [text for q in questions for text in (q.context, q.question, *q.choices)]
+    texts += [relation.phrase for relation in RELATIONS.values()]
+    words = sorted({word for text in texts for word, _ in splitter.pre_tokenize_str(text)})
+    words += [f"w{n}" if n % 5 else f".{n}" for n in range(config.vocab_size - len(words))]
+    core = Tokenizer(models.WordLevel({word: n for n, word in enumerate(words)}, "w1"))
+    core.pre_tokenizer = splitter
+    transformers.PreTrainedTokenizerFast(
+        tokenizer_object=core, eos_token=".0", pad_token="w2"
+    ).save_pretrained(folder)
     transformers.set_seed(0)
-    transformers.LlamaForCausalLM(config).bfloat16().save_pretrained(folder)
+    kind.from_config(config).bfloat16().save_pretrained(folder)
     return folder

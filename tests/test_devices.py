@@ -21,11 +21,8 @@ from kgstore.science.kg2.network import Network, score
 
 import exported
 import tiny_models
+from tiny_models import CUDA, DEVICES
 
-CUDA = pytest.param(
-    "cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA")
-)
-DEVICES = pytest.mark.parametrize("device", ["cpu", CUDA])
 KG2_TOLERANCE = 1e-3  # cuDNN's LSTM may use TF32
 COMET_TOLERANCE = 1e-3
 
@@ -65,12 +62,14 @@ def test_kg2_learns_to_rank(device):
 
 
 @pytest.mark.parametrize("device", [CUDA])
+@pytest.mark.parametrize("architecture", ["llama", "gpt2", "bart"])
 @torch.no_grad()
-def test_comet_scores_and_generates_as_on_cpu(tiny, device):
+def test_comet_scores_and_generates_as_on_cpu(tmp_path, architecture, device):
+    folder = tiny_models.save(architecture, tmp_path)
     prompts = [(5, 6, 7), (5, 6, 8, 9), (10,)]
     results = []
     for where in ("cpu", device):
-        runner = load_pretrained(tiny, device=where, precision="fp32").runner
+        runner = load_pretrained(folder, device=where, precision="fp32").runner
         scores = runner.mean_logprobs([Continuation(prompt, (20, 21)) for prompt in prompts])
         drafts = decode(runner, prompts, Decoding.parse("greedy"), {2}, "abc")
         results.append((scores.tolist(), [row[0].tokens for row in drafts]))
@@ -131,3 +130,20 @@ def test_batches_shrink_when_memory_runs_out(tmp_path, device, work):
     limit_memory(network, 0)
     with pytest.raises(SetupError, match="out of memory"):
         run()
+
+
+@pytest.mark.parametrize("device", [CUDA])
+def test_scoring_goes_on_when_the_card_is_really_full(tmp_path, device):
+    folder = tiny_models.save("llama", tmp_path, intermediate_size=16384)
+    comet = KnowledgeModel.load(named(str(folder)), BuildOptions(device=device, precision="fp32"))
+    pairs = [(f"{n} Ana lost plates at the market", " sad") for n in range(1000, 2000)]
+    roomy = comet.score(pairs)
+    torch.cuda.empty_cache()
+    failures = torch.cuda.memory_stats()["num_ooms"]
+    allowed = torch.cuda.memory_reserved() + 100e6
+    torch.cuda.set_per_process_memory_fraction(allowed / torch.cuda.mem_get_info()[1])
+    try:
+        assert comet.score(pairs) == pytest.approx(roomy, abs=COMET_TOLERANCE)
+    finally:
+        torch.cuda.set_per_process_memory_fraction(1.0)
+    assert torch.cuda.memory_stats()["num_ooms"] > failures

@@ -16,6 +16,7 @@ from kgstore.training.examples import Examples
 
 import tiny_models
 from conftest import EXAMPLES, cli, cli_json, write_lines
+from tiny_models import CUDA, DEVICES
 
 TUPLES = [
     ("PersonX finds ___", "xReact", "happy"),
@@ -43,12 +44,12 @@ def test_the_official_csv_reads_like_the_table(tmp_path, data):
     assert read_atomic(data)["PersonX finds ___"] == {"xReact": ["happy"], "xWant": ['"to eat']}
 
 
+@DEVICES
 @pytest.mark.parametrize("architecture", ["llama", "gpt2", "bloom"])
-def test_training_teaches_any_causal_model(tmp_path, data, architecture):
+def test_training_teaches_any_causal_model(tmp_path, data, architecture, device):
     base, out = tiny_models.save(architecture, tmp_path / "base"), tmp_path / "out"
-    cli(
-        "train", "comet", data, "--base", base, "--out", out, "--steps", 40, "--learning-rate", 0.01
-    )
+    fast = ("--steps", 40, "--learning-rate", 0.01, "--device", device)
+    cli("train", "comet", data, "--base", base, "--out", out, *fast)
     pair = [("Ana found something. As a result, Ana felt", " happy")]
     before, after = (
         KnowledgeModel.load(resolve(str(model)), BuildOptions()).score(pair)[0]
@@ -79,19 +80,8 @@ def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, data, tiny, mo
 
 
 def test_the_time_budget_ends_a_run(tmp_path, data, tiny):
-    cli(
-        "train",
-        "comet",
-        data,
-        "--base",
-        tiny,
-        "--out",
-        tmp_path,
-        "--minutes",
-        0.005,
-        "--steps",
-        10**9,
-    )
+    budgets = ("--minutes", 0.005, "--steps", 10**9)
+    cli("train", "comet", data, "--base", tiny, "--out", tmp_path, *budgets)
     record = json.loads((tmp_path / "training.json").read_text())
     assert record["seconds"] >= 0.3 and 0 < record["steps_done"] < 10**9
 
@@ -134,6 +124,15 @@ def test_hard_negatives_come_from_events_that_share_a_word():
         return sum("clumsy" in e.false for e in examples if e.true == ("warm",)) / 60
 
     assert clumsy_share(True) > 0.12 > clumsy_share(False)
+
+
+@pytest.mark.parametrize("device", [CUDA])
+def test_the_judge_learns_on_a_gpu(tmp_path, data, tiny_judge, device):
+    fast = ("--steps", 30, "--learning-rate", 0.02, "--device", device)
+    cli("train", "judge", data, "--base", tiny_judge, "--out", tmp_path, *fast)
+    pairs = [("Ana found something.", f"Ana is {feeling}.") for feeling in ("happy", "sad")]
+    before, after = (load_judge(Path(tiny_judge), a).score(pairs) for a in (None, tmp_path))
+    assert after[0] - after[1] > before[0] - before[1] + 0.1
 
 
 def test_the_judge_learns_from_atomic_and_from_science(tmp_path, data, tiny_judge, database):

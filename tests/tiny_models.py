@@ -1,11 +1,16 @@
 """Small models of real architectures, with random weights. Making them needs no network."""
 
+import pytest
 import torch
 import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
 from kgstore.commonsense.relations import RELATIONS
 
+CUDA = pytest.param(
+    "cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA")
+)
+DEVICES = pytest.mark.parametrize("device", ["cpu", CUDA])
 _TEXT = """Ana Ben Cal lost found sold broke plates at the market . As a result , then felt wants
 This is because wanted Before that needed is seen as others want happy sad tired to go run eat
 none PersonX PersonY gets leaves water air pressure barometer measures plants roots"""
