@@ -24,15 +24,17 @@ def infer(text: str | None, file: str | None, encoding: str, as_json: bool, **gi
     kgstore infer "Mara missed her train."
     """
     faults, building = source.Faults("line"), options.gather(BuildOptions, given)
-    with source.text_lines(text, file, encoding) as lines, KGStore(building) as store:
-        situations = list(lines)
-        with bar("Inferring", sum(bool(s.strip()) for s in situations), "situation") as progress:
-            for situation in store.infer(situations, on_error=faults):
-                progress.update()
-                if as_json:
-                    show_json(asdict(situation))
-                    continue
-                show(f"[{situation.id}] {situation.text}")
-                for inference in situation.inferences:
-                    show(f"  {inference.score:8.3f}  {describe(inference.steps)}")
+    with (
+        source.text_lines(text, file, encoding) as lines,
+        KGStore(building) as store,
+        bar("Inferring", sum(bool(line.strip()) for line in lines), "situation") as progress,
+    ):
+        for situation in store.infer(lines, on_error=faults):
+            progress.update()
+            if as_json:
+                show_json(asdict(situation))
+                continue
+            show(f"[{situation.id}] {situation.text}")
+            for inference in situation.inferences:
+                show(f"  {inference.score:8.3f}  {describe(inference.steps)}")
     faults.finish()

@@ -101,7 +101,8 @@ def questions(given: dict[str, Any]) -> Iterator[tuple[Iterable[Question], Fault
 
 @contextmanager
 def text_lines(text: str | None, file: str | None, encoding: str) -> Iterator[Iterable[str]]:
-    """The lines of a TEXT argument, of the file that it or --file names, or of stdin."""
+    """The lines of a TEXT argument, of the file that it or --file names, or of stdin.
+    They can be read more than once."""
     if (text and file) or (text is None and file is None and sys.stdin.isatty()):
         raise click.UsageError("Give either a TEXT or --file.")
     if text is not None and text != "-" and not os.path.isfile(text):  # noqa: PTH113 (any length)
@@ -114,4 +115,4 @@ def text_lines(text: str | None, file: str | None, encoding: str) -> Iterator[It
     with rereadable(name) as path:
         source = TextFile(path, encoding, "<stdin>" if name == "-" else name)
         source.check()
-        yield source.lines()
+        yield source

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -58,9 +57,9 @@ def _on_atomic(base: ModelSource, kind: str) -> Callable[[options.Command], opti
 def _plan(pinned: ModelSource, given: dict[str, Any]) -> tuple["Files", "Recipe"]:
     from kgstore.training.tuning import Files, Recipe
 
-    chosen = {f.name: given[f.name] for f in fields(Recipe) if given.get(f.name) is not None}
-    chosen.setdefault("revision", pinned.revision if given["base"] == pinned.name else None)
-    return Files(*(given[name] for name in Files._fields)), Recipe(**chosen)
+    default = pinned.revision if given["base"] == pinned.name else None
+    recipe = options.gather(Recipe, {**given, "revision": given["revision"] or default})
+    return Files(*(given[name] for name in Files._fields)), recipe
 
 
 def _report(record: dict[str, Any], usage: str) -> None:

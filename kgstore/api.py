@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TextIO
 
-from kgstore import cluster, limits
+from kgstore import limits
 from kgstore.analysis.explanation import Explanation, explain
 from kgstore.analysis.exporting import export
 from kgstore.analysis.importing import ImportReport, import_file
@@ -73,7 +73,9 @@ class KGStore:
         """Build and store the graphs that are not stored yet: in this process, or on `workers`
         of the Ray cluster at the address `ray`, which may be `local`."""
         if ray:
-            return cluster.build(self._pipeline, questions, ray, workers, on_error)
+            from kgstore.cluster.build import build
+
+            return build(self._pipeline, questions, ray, workers, on_error)
         if workers is not None:
             raise InputError("Workers need a cluster. Add --ray local, or --ray ADDRESS.")
         before = self._pipeline.built

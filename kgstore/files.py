@@ -27,6 +27,9 @@ class TextFile:
     def __str__(self) -> str:
         return self.shown_as or str(self.path)
 
+    def __iter__(self) -> Iterator[str]:
+        return self.lines()
+
     def check(self) -> str:
         """Refuse a file that `lines` could not give whole. Returns a hash of its text."""
         digest = hashlib.sha256()

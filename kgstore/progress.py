@@ -9,6 +9,10 @@ from tqdm import tqdm
 log = logging.getLogger("kgstore")
 
 
+def shows_progress() -> bool:
+    return log.isEnabledFor(logging.INFO)
+
+
 def bar(label: str, total: float | None, unit: str, done: int = 0) -> "tqdm[NoReturn]":
     """A bar with rate and time left. It is drawn when the `kgstore` logger reports INFO."""
     return tqdm(
@@ -17,7 +21,7 @@ def bar(label: str, total: float | None, unit: str, done: int = 0) -> "tqdm[NoRe
         initial=done,
         unit=unit,
         unit_scale=unit == "B",
-        disable=not log.isEnabledFor(logging.INFO),
+        disable=not shows_progress(),
         mininterval=0.2 if sys.stderr.isatty() else 10,  # keeps log files short
         dynamic_ncols=True,
     )

@@ -28,7 +28,9 @@ def workers_in(processes):
 def test_workers_build_what_one_process_does_though_one_is_killed(database, small, tmp_path):
     science = map(json.loads, (EXAMPLES / "science.jsonl").read_text().splitlines())
     too_long = {**stories(1, 999)[0], "context": "Ana sold 12345. " * 120}
-    file = write_lines(tmp_path / "questions.jsonl", [*stories(96), too_long, *science])
+    file = write_lines(
+        tmp_path / "questions.jsonl", [*stories(96), too_long, *science, *stories(96) * 3]
+    )
     command = ("build", file, *small, "--precision", "fp32")
     cli("corpus", "add", EXAMPLES / "corpus")
     alone = cli(*command, status=2)
@@ -51,8 +53,7 @@ def test_workers_build_what_one_process_does_though_one_is_killed(database, smal
 
     assert "worker died" in errors and "questions.jsonl:97" in errors, errors
     assert listening and all(c.laddr.ip.endswith("127.0.0.1") for c in listening)
-    assert build.returncode == 2 and out.startswith("100 questions")
-    assert alone.stdout == "100 questions, 100 graphs built.\n"
+    assert build.returncode == 2 and out == alone.stdout == "388 questions, 100 graphs built.\n"
     assert edges(database) == (keys, pytest.approx(numbers, abs=1e-3))
     assert not [p for p in psutil.wait_procs(family, 20)[1] if p.status() != psutil.STATUS_ZOMBIE]
 

@@ -19,6 +19,7 @@ from kgstore.results import SCORE_DIGITS
 from kgstore.streams import batched
 
 _EMOTIONAL = ("xIntent", "xEffect", "xReact", "oEffect", "oReact")  # pruning rule 6
+_FEELINGS = ("xReact", "oReact")
 
 
 class _Node(NamedTuple):
@@ -65,7 +66,7 @@ class Builder:
             for situation in ("", question.context, *(node.text for node in graph.inferences)):
                 prompts = self._prompts(situation, question.question, asked)
                 pairs += [(prompt, tail) for tail in tails for prompt in prompts]
-        groups = batched(self._model.score(pairs), 2 if self._emotions else 1)
+        groups = batched(self._model.score(pairs), len(_FEELINGS) if self._emotions else 1)
         scores = (round(fmean(group), SCORE_DIGITS) for group in groups)
         scored = []
         for question, graph in zip(questions, graphs, strict=True):
@@ -80,9 +81,7 @@ class Builder:
         """A choice's score is the mean over these."""
         if self._emotions:
             cast = Cast(asked.subject, asked.subject, asked.cast.named)
-            return [
-                self._format.prompt(situation, RELATIONS[r], cast) for r in ("xReact", "oReact")
-            ]
+            return [self._format.prompt(situation, RELATIONS[r], cast) for r in _FEELINGS]
         if asked.relation:
             return [self._format.prompt(situation, asked.relation, asked.cast)]
         return [self._format.free_prompt(situation, question, asked.cast)]

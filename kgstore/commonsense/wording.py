@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from kgstore import english
 from kgstore.commonsense.names import find_people, mentions
@@ -69,6 +70,7 @@ class Asked:
         return self.cast.subject_of(self.relation) if self.relation else self.cast.agent
 
 
+@lru_cache(1024)
 def read_question(context: str, question: str) -> Asked:
     named = find_people(context, question)
     protagonist = _protagonist(context, named)

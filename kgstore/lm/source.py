@@ -11,6 +11,7 @@ from kgstore.progress import log
 from kgstore.runtime import hub
 
 NONE = "none"
+ADAPTER_FILE = "adapter_model.safetensors"
 Model = TypeVar("Model")
 
 
@@ -28,7 +29,7 @@ class ModelSource:
 
     def adapted(self, adapter: Path) -> "ModelSource":
         """With one of the adapters that kgstore ships."""
-        digest = content_key(self.digest, file_digest(adapter / "adapter_model.safetensors"))
+        digest = content_key(self.digest, file_digest(adapter / ADAPTER_FILE))
         return replace(self, name="default", digest=digest, adapter=adapter)
 
     def load(self, role: str, loader: Callable[..., Model], options: BuildOptions) -> Model:

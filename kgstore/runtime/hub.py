@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kgstore.errors import SetupError, brief
 from kgstore.keys import content_key, file_digest
-from kgstore.progress import log
+from kgstore.progress import log, shows_progress
 from kgstore.runtime import folders
 
 _SMALL_FILES = ("*.json", "*.txt", "*.model")
@@ -47,7 +47,10 @@ def _recorded(record: Path) -> Path | None:
 
 def _download(name: str, revision: str | None, cache: Path) -> Path:
     from huggingface_hub import snapshot_download
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
+    if not shows_progress():
+        disable_progress_bars()
     log.info("Downloading %s", name)
     for weights in _WEIGHTS:
         try:

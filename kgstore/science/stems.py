@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from kgstore import english
 from kgstore.questions.question import Question
@@ -39,6 +40,7 @@ def stem_of(question: Question) -> Stem:
     return read_stem(f"{question.context} {question.question}".strip())
 
 
+@lru_cache(1024)
 def read_stem(stem: str) -> Stem:
     parts = sentences.split(stem) or [stem]
     marked = [n for n, part in enumerate(parts) if "?" in part or BLANK.search(part)]

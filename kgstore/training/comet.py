@@ -10,8 +10,9 @@ from kgstore.errors import InputError
 from kgstore.lm.hardware import FLOATS
 from kgstore.lm.loading import LanguageModel, load_pretrained
 from kgstore.lm.runner import Continuation
+from kgstore.training.curriculum import Curriculum
 from kgstore.training.examples import Example
-from kgstore.training.losses import Curriculum, ranking_loss
+from kgstore.training.losses import ranking_loss
 from kgstore.training.tuning import Files, Recipe, Tuning
 
 _TEMPERATURE = 0.7

@@ -17,12 +17,13 @@ from kgstore.pipeline import Pipeline
 from kgstore.questions.question import Question
 from kgstore.science import weighing
 from kgstore.science.kg2.encoder import TextEncoder
-from kgstore.science.kg2.job import labelled
 from kgstore.science.stems import stem_of
 from kgstore.store.database import Database, Login
 from kgstore.store.science import read_graphs
+from kgstore.training.curriculum import Curriculum
 from kgstore.training.examples import Example
-from kgstore.training.losses import Curriculum, ranking_loss
+from kgstore.training.losses import ranking_loss
+from kgstore.training.questions import labelled
 from kgstore.training.tuning import Files, Recipe, Tuning
 
 _TEMPERATURE = 3.0

@@ -16,10 +16,10 @@ from torch import Tensor
 
 from kgstore.errors import InputError
 from kgstore.files import replacement
+from kgstore.lm.source import ADAPTER_FILE
 from kgstore.progress import bar, log
 from kgstore.runtime import hub
 
-_WEIGHTS = "adapter_model.safetensors"
 _CHECKPOINT = "checkpoint.pt"
 _CHECKPOINT_SECONDS = 120
 _WARM_UP_STEPS = 20
@@ -30,10 +30,10 @@ _DEV_CHECKS = 4
 class Recipe:
     base: str
     """The model to adapt: a folder or a hub name."""
-    revision: str | None
-    """The base model's commit on the hub."""
     minutes: float
     """The time budget, counted over all resumed runs."""
+    revision: str | None = None
+    """The base model's commit on the hub."""
     steps: int | None = None
     """A step budget. The learning rate then follows steps, not time, so a run repeats exactly."""
     seed: int = 0
@@ -149,7 +149,7 @@ class Tuning:
         """Take over an earlier run's weights. Returns its record."""
         try:
             earlier = json.loads((folder / "training.json").read_text(encoding="utf-8"))
-            weights = load_file(folder / _WEIGHTS)
+            weights = load_file(folder / ADAPTER_FILE)
         except (OSError, ValueError) as error:
             raise InputError(f"{folder} is not a folder that `kgstore train` wrote.") from error
         if any(earlier.get(key) != self._record[key] for key in ("base", "rank")):
@@ -174,7 +174,7 @@ class Tuning:
         out, record = self._out, self._record
         weights = peft.get_peft_model_state_dict(self._adapted, save_embedding_layers=False)
         if with_adapter:
-            with replacement(out / _WEIGHTS) as target:
+            with replacement(out / ADAPTER_FILE) as target:
                 target.write_bytes(save({name: weight.half() for name, weight in weights.items()}))
         state = {"record": record, "weights": weights, "optimizer": self._optimizer.state_dict()}
         with replacement(out / _CHECKPOINT) as target:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kgstore.errors import InputError
+from kgstore.files import replacement
 from kgstore.keys import content_key
 from kgstore.lm.source import ENCODER
 from kgstore.options import BuildOptions
@@ -22,6 +22,7 @@ from kgstore.store.database import Database, Row
 from kgstore.store.questions import stored_graphs
 from kgstore.store.science import read_graphs
 from kgstore.streams import batched
+from kgstore.training.questions import labelled
 
 _GRAPHS_AT_ONCE = 128
 
@@ -73,15 +74,6 @@ def train(
     return len(examples)
 
 
-def labelled(name: str, questions: Iterable[Question]) -> list[Question]:
-    listed = list(questions)
-    unlabelled = [question.origin for question in listed if question.gold is None]
-    if unlabelled or not listed:
-        where = unlabelled[0] if unlabelled else name
-        raise InputError(f"{where}: training needs questions that have an `answer`.")
-    return listed
-
-
 def _features(
     database: Database, graphs: Sequence[Row], encoder: TextEncoder, out: Path
 ) -> list[Features]:
@@ -89,8 +81,8 @@ def _features(
     paths = {graph["kg_key"]: _features_file(graph, out) for graph in graphs}
     unread = read_graphs(database, [key for key, path in paths.items() if not path.exists()])
     for graph, arrays in zip(unread, features.featurize(unread, encoder), strict=True):
-        np.savez_compressed(partial := out / "features" / "partial.npz", **vars(arrays))
-        partial.replace(paths[graph.key])
+        with replacement(paths[graph.key]) as target, target.open("wb") as file:
+            np.savez_compressed(file, **vars(arrays))
     return [_load(paths[graph["kg_key"]]) for graph in graphs]
 
 
