@@ -8,6 +8,7 @@ import torch
 
 from kgstore.errors import SetupError
 from kgstore.lm.int8 import quantize
+from kgstore.lm.llama import fuse
 
 FLOATS = "floats"
 """The precision for training: whichever of bf16 and fp32 is faster."""
@@ -25,6 +26,7 @@ class Hardware(NamedTuple):
             os.environ.setdefault(cache, "16")
         network.to(self.device).eval()
         if self.int8:
+            fuse(network)
             quantize(network)
 
 

@@ -24,9 +24,38 @@ _HADAMARD = reduce(torch.kron, [torch.tensor([[1.0, 1.0], [1.0, -1.0]])] * 6)
 def _quantized(rows: Tensor, largest: int) -> tuple[Tensor, Tensor]:
     """The rows, rotated and rounded to whole numbers within ±`largest`; and each row's scale."""
     rotated = (rows.reshape(-1, _BLOCK) @ _HADAMARD.to(rows.dtype)).view(rows.shape)
-    low, high = rotated.amin(-1, keepdim=True), rotated.amax(-1, keepdim=True)
-    scales = torch.maximum(-low, high).clamp_(min=1e-20) / largest
+    # Positive floats are in the order of their bits, and a CPU compares those much faster.
+    bits = rotated.abs().view(torch.int16 if rows.element_size() == 2 else torch.int32)
+    scales = bits.amax(-1, keepdim=True).view(rows.dtype).clamp_(min=1e-20) / largest
     return rotated.div_(scales).round_().to(torch.int8), scales
+
+
+def quantized_inputs(inputs: Tensor) -> tuple[Tensor, Tensor]:
+    """Codes for `Int8Weight.times`, and the scale by which to multiply each row it gives."""
+    codes, scales = _quantized(inputs, _LARGEST)
+    return codes.view(torch.uint8).add_(_ZERO), scales
+
+
+def suits(weight: Tensor) -> bool:
+    return min(weight.shape) >= _NARROWEST and weight.shape[1] % _BLOCK == 0
+
+
+class Int8Weight:
+    def __init__(self, weight: Tensor) -> None:
+        # Without VNNI, sums of two products pass through 16 bits, and full weights would overflow.
+        largest = _LARGEST if torch.cpu._is_vnni_supported() else _LARGEST // 2
+        codes, scales = _quantized(weight, largest)
+        self._packed = (
+            torch.ops.onednn.qlinear_prepack(codes, None),
+            scales[:, 0].float() / _BLOCK,
+            torch.zeros(len(codes), dtype=torch.long),
+        )
+
+    def times(self, codes: Tensor, dtype: torch.dtype) -> Tensor:
+        products: Tensor = torch.ops.onednn.qlinear_pointwise(
+            codes, 1.0, _ZERO, *self._packed, None, 1.0, 0, dtype, "none", [], ""
+        )
+        return products
 
 
 class _Inputs:
@@ -36,32 +65,19 @@ class _Inputs:
         self._last = (torch.empty(0),) * 3
 
     def quantized(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
-        known, codes, scales = self._last
-        if known is not inputs:
-            codes, scales = _quantized(inputs, _LARGEST)
-            codes = codes.view(torch.uint8).add_(_ZERO)
-            self._last = inputs, codes, scales
-        return codes, scales
+        if self._last[0] is not inputs:
+            self._last = inputs, *quantized_inputs(inputs)
+        return self._last[1], self._last[2]
 
 
 class Int8Linear(nn.Module):
     def __init__(self, weight: Tensor, bias: Tensor | None, inputs: _Inputs) -> None:
         super().__init__()
-        # Without VNNI, sums of two products pass through 16 bits, and full weights would overflow.
-        largest = _LARGEST if torch.cpu._is_vnni_supported() else _LARGEST // 2
-        codes, scales = _quantized(weight, largest)
-        self._weights = (
-            torch.ops.onednn.qlinear_prepack(codes, None),
-            scales[:, 0].float() / _BLOCK,
-            torch.zeros(len(codes), dtype=torch.long),
-        )
-        self._bias, self._inputs = bias, inputs
+        self._weight, self._bias, self._inputs = Int8Weight(weight), bias, inputs
 
     def forward(self, inputs: Tensor) -> Tensor:
         codes, scales = self._inputs.quantized(inputs)
-        products: Tensor = torch.ops.onednn.qlinear_pointwise(
-            codes, 1.0, _ZERO, *self._weights, None, 1.0, 0, inputs.dtype, "none", [], ""
-        ).mul_(scales)
+        products = self._weight.times(codes, inputs.dtype).mul_(scales)
         return products if self._bias is None else products.add_(self._bias)
 
 
@@ -75,6 +91,6 @@ def quantize(network: PreTrainedModel) -> None:
         layer = network.get_submodule(name)
         weight: Tensor = layer.get_parameter("weight")
         weight = weight.T if isinstance(layer, Conv1D) else weight
-        if min(weight.shape) >= _NARROWEST and weight.shape[1] % _BLOCK == 0:
+        if suits(weight):
             bias = dict(layer.named_parameters()).get("bias")
             network.set_submodule(name, Int8Linear(weight, bias, inputs))

@@ -10,13 +10,12 @@ import torch
 from torch import Tensor
 from transformers import PretrainedConfig, PreTrainedModel
 
-from kgstore.lm.batching import Budget, by_size
+from kgstore.lm.batching import Budget
 from kgstore.lm.forest import ATTENTION, Forest
 from kgstore.lm.runner import Continuation, Step, Tokens
 
 # Full attention in every layer, and logits that are a plain product with the output embeddings.
 PACKABLE = frozenset({"llama", "gpt2", "qwen2", "qwen3", "gpt_neox"})
-_TREE_TOKENS = 48
 _PASS_TOKENS = 1536
 _TOKENS_PER_LOGIT_ROW = 24  # a row of logits takes the memory of about so many
 _EXACT_LOGITS = 16
@@ -33,36 +32,33 @@ class PackedRunner:
         self._model = model
         self._head = head
         self._budget = Budget(_PASS_TOKENS, model.device)
+        self._generated: Forest | None = None
 
     def mean_logprobs(self, items: Sequence[Continuation]) -> Tensor:
         return self._budget.spend(partial(self._mean_logprobs, items))
 
     def _mean_logprobs(self, items: Sequence[Continuation], budget: int) -> Tensor:
+        # Answers are scored right after generating, and from prompts that began the same way.
+        forest, self._generated = self._generated or Forest(self._model), None
         sequences = [item.prompt + item.tail[:-1] for item in items]
         order: list[int] = []
         means: list[Tensor] = []
-        planted = _plant(sequences)
-        for batch in by_size([size for _, size in planted], budget):
-            trees = [planted[place][0] for place in batch]
-            members = [(tree, index) for tree, indexes in enumerate(trees) for index in indexes]
-            hidden, rows = Forest(self._model, len(trees), keep_cache=False).grow(
-                [(tree, sequences[index], len(items[index].tail)) for tree, index in members]
-            )
-            tails = [items[index].tail for _, index in members]
+        for batch in _passes(sequences, budget):
+            hidden, paths = forest.run([sequences[index] for index in batch], keep=False)
+            tails = [items[index].tail for index in batch]
+            rows = [row for path, t in zip(paths, tails, strict=True) for row in path[-len(t) :]]
             picked = self._pick(hidden, rows, [t for tail in tails for t in tail], budget)
             lengths = picked.new_tensor([len(tail) for tail in tails], dtype=torch.long)
             means.append(torch.segment_reduce(picked, "mean", lengths=lengths))
-            order += [index for _, index in members]
+            order += batch
         return torch.cat(means)[torch.tensor(order).argsort()]
 
     def start(self, prompts: Sequence[Tokens]) -> Step:
-        trees = _plant(prompts)
-        tree_of = {index: tree for tree, (indexes, _) in enumerate(trees) for index in indexes}
-        forest = Forest(self._model, len(trees), keep_cache=True)
+        forest = self._generated = Forest(self._model)
 
         def step(items: Sequence[tuple[int, Tokens]]) -> Tensor:
-            hidden, rows = forest.grow([(tree_of[i], prompts[i] + tail, 1) for i, tail in items])
-            return self._logits(hidden[rows]).log_softmax(-1)
+            hidden, paths = forest.run([prompts[index] + tail for index, tail in items], keep=True)
+            return self._logits(hidden[[path[-1] for path in paths]]).log_softmax(-1)
 
         return step
 
@@ -88,18 +84,19 @@ class PackedRunner:
         return logits - torch.cat(totals)[place]
 
 
-def _plant(sequences: Sequence[Tokens]) -> list[tuple[list[int], int]]:
-    """Group sequences that share prefixes into small trees: (their indexes, the tree's tokens)."""
-    trees: list[tuple[list[int], int]] = []
+def _passes(sequences: Sequence[Tokens], budget: int) -> list[list[int]]:
+    """Their indexes, in runs that share prefixes and have about `budget` distinct tokens."""
+    passes: list[list[int]] = []
     previous: Tokens = ()
+    size = 0
     for index in sorted(range(len(sequences)), key=sequences.__getitem__):
         tokens = sequences[index]
         shared = sum(takewhile(bool, map(eq, previous, tokens)))
-        # A full tree still takes a sequence whose prefix would be costly to compute again.
-        if trees and trees[-1][1] < _TREE_TOKENS * max(1, shared / 2):
-            trees[-1][0].append(index)
-            trees[-1] = trees[-1][0], trees[-1][1] + len(tokens) - shared
-        else:
-            trees.append(([index], len(tokens)))
+        size += len(tokens) - shared
+        # A full pass still takes a sequence whose prefix would be costly to compute again.
+        if not passes or size > budget + shared:
+            passes.append([])
+            size = len(tokens)
+        passes[-1].append(index)
         previous = tokens
-    return trees
+    return passes
