@@ -3,7 +3,8 @@
 python benchmarks/build.py socialIQa_v1.4_dev.jsonl ARC-Challenge-Dev.jsonl corpus/ \
     [--before COMMIT] [--elasticsearch]
 
-With --before, that commit's default commonsense build runs in between, on the same questions.
+With --before, that commit's default commonsense build takes turns with this one, on the same
+questions.
 """
 
 import os
@@ -15,6 +16,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from statistics import fmean
 from unittest.mock import patch
 
 import click
@@ -22,7 +24,7 @@ import click
 from harness import apart, run, scratch_store
 
 ROOT = Path(__file__).parent.parent
-QUESTIONS = 32
+QUESTIONS, TURNS = 32, 3
 
 
 def warm_build(path: str, first: int, options: dict[str, str]) -> tuple[float, float]:
@@ -81,10 +83,15 @@ def checked_out(commit: str) -> Iterator[None]:
 def main(social: str, science: str, corpus: str, before: str | None, elasticsearch: bool) -> None:
     with scratch_store():
         paper = build("commonsense, paper", social, preset="paper")
-        default = build("commonsense", social)
+        ours, earlier = [], []
+        for first in range(0, TURNS * QUESTIONS if before else 1, QUESTIONS):
+            ours.append(build("commonsense", social, first))
+            if before:
+                with checked_out(before):
+                    earlier.append(build(f"commonsense at {before}", social, first))
+        default = fmean(ours)
         if before:
-            with checked_out(before):
-                print(f"  {build(f'commonsense at {before}', social) / default:.1f}x as long")
+            print(f"  {fmean(earlier):.2f} s beside {default:.2f}: {fmean(earlier) / default:.2f}x")
         load(corpus)
         build("science, KG² alone", science, QUESTIONS + 4, judge="none", reader="none")
         whole = build("science", science)

@@ -23,7 +23,7 @@ class Forest:
     def __init__(self, model: PreTrainedModel) -> None:
         self._model = model
         self._children: dict[tuple[int, int], int] = {}
-        self._cache: dict[int, tuple[Tensor, Tensor]] = {}
+        self._cache: dict[tuple[int, str], Tensor] = {}
         self._hidden = torch.empty(0, device=model.device, dtype=model.dtype)
 
     def run(self, sequences: Sequence[Tokens], *, keep: bool) -> tuple[Tensor, list[list[int]]]:
@@ -56,13 +56,20 @@ class Forest:
         """Attention for one layer. Inputs and output are (token, head, feature)."""
         if self._attention is None:
             self._attention = TreeAttention(self._paths, self._known, query, key.shape[1])
-        if cached := self._cache.get(layer):
-            key, value = torch.cat([cached[0], key]), torch.cat([cached[1], value])
-        elif self._keep:  # a view would hold on to the queries too
-            key, value = key.contiguous(), value.contiguous()
-        if self._keep:
-            self._cache[layer] = key, value
-        return self._attention(query, key, value, scale)
+        keys, values = self._extended((layer, "key"), key), self._extended((layer, "value"), value)
+        return self._attention(query, keys, values, scale)
+
+    def _extended(self, name: tuple[int, str], new: Tensor) -> Tensor:
+        """The known nodes' states, then the new ones'. There is room for the next to follow."""
+        known, size = self._known, self._known + len(new)
+        if not known and not self._keep:
+            return new
+        cached = self._cache.get(name, new[:0])
+        if len(cached) < size:
+            spare = new.new_empty(len(new) + size // 2, *new.shape[1:])
+            cached = self._cache[name] = torch.cat([cached[:known], spare])
+        cached[known:size] = new
+        return cached[:size]
 
 
 def _attention(

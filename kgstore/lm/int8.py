@@ -77,8 +77,10 @@ class Int8Linear(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         codes, scales = self._inputs.quantized(inputs)
-        products = self._weight.times(codes, inputs.dtype).mul_(scales)
-        return products if self._bias is None else products.add_(self._bias)
+        products = self._weight.times(codes, inputs.dtype)
+        if self._bias is None:
+            return products.mul_(scales)
+        return torch.addcmul(self._bias, products, scales, out=products)
 
 
 @torch.no_grad()

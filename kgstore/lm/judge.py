@@ -73,10 +73,19 @@ def load_judge(
         if adapter:
             network = peft.PeftModel.from_pretrained(network, adapter).merge_and_unload()
     hardware.take(network)
-    for layer in network.modules():
-        if type(layer).__name__ == "DisentangledSelfAttention" and hasattr(layer, "pos_ebd_size"):
-            layer.register_forward_pre_hook(_near_positions_only, with_kwargs=True)
+    if network.config.model_type == "deberta-v2":
+        _spare_work(network.base_model.encoder.layer)
     return Judge(network, tokenizer)
+
+
+def _spare_work(layers: Any) -> None:
+    for layer in layers:
+        if hasattr(attention := layer.attention.self, "pos_ebd_size"):
+            attention.register_forward_pre_hook(_near_positions_only, with_kwargs=True)
+    if len(layers) > 1:  # the label is read from the first token, so the last layer needs no other
+        layers[-1].attention.output.register_forward_pre_hook(
+            lambda _, states: tuple(state[:, :1] for state in states)
+        )
 
 
 def _near_positions_only(

@@ -19,6 +19,7 @@ PACKABLE = frozenset({"llama", "gpt2", "qwen2", "qwen3", "gpt_neox"})
 _PASS_TOKENS = 1536
 _TOKENS_PER_LOGIT_ROW = 24  # a row of logits takes the memory of about so many
 _EXACT_LOGITS = 16
+_COLUMNS = 1024
 
 
 def can_pack(config: PretrainedConfig) -> bool:
@@ -39,7 +40,10 @@ class PackedRunner:
 
     def _mean_logprobs(self, items: Sequence[Continuation], budget: int) -> Tensor:
         # Answers are scored right after generating, and from prompts that began the same way.
-        forest, self._generated = self._generated or Forest(self._model), None
+        generated, self._generated = self._generated, None
+        forest = (
+            generated if generated and torch.is_inference_mode_enabled() else Forest(self._model)
+        )
         sequences = [item.prompt + item.tail[:-1] for item in items]
         order: list[int] = []
         means: list[Tensor] = []
@@ -69,7 +73,7 @@ class PackedRunner:
         if rough.requires_grad or (rough.dtype == torch.float32 and hasattr(layer, "weight")):
             return rough.float()
         logits = rough.float()
-        best = logits.topk(_EXACT_LOGITS, sorted=False).indices
+        best = _among_best(logits)
         exact = self._head[best].float() @ hidden.float()[:, :, None]
         return logits.scatter_(1, best, exact[:, :, 0].float())
 
@@ -82,6 +86,14 @@ class PackedRunner:
         totals = [self._logits(part).logsumexp(-1) for part in parts]
         logits = (self._head[tokens].float() * hidden[rows].float()).sum(-1)
         return logits - torch.cat(totals)[place]
+
+
+def _among_best(logits: Tensor) -> Tensor:
+    """Each row's best tokens, but for the rare one that a better one hides. Quicker than `topk`."""
+    width = min(_COLUMNS, logits.shape[1])
+    folded = logits.unfold(1, width, width)
+    columns = folded.amax(1).topk(_EXACT_LOGITS, sorted=False).indices
+    return folded.take_along_dim(columns[:, None], 2).argmax(1) * width + columns
 
 
 def _passes(sequences: Sequence[Tokens], budget: int) -> list[list[int]]:

@@ -46,6 +46,14 @@ class Login:
         return cls(server.start().bolt_url, USERNAME, server.password(), "neo4j", server)
 
 
+class _Rows(list[Any]):
+    """The driver prints each parameter for its debug log, even when that is off. For vectors,
+    that took ten times as long as sending them."""
+
+    def __repr__(self) -> str:
+        return f"[{len(self)} rows]"
+
+
 class Transaction:
     def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
         self._transaction = transaction
@@ -55,7 +63,8 @@ class Transaction:
     ) -> list[Row]:
         """Run cypher/NAME.cypher."""
         text = with_identifiers(name, identifiers) if identifiers else cypher(name)
-        result = self._transaction.run(text, parameters)
+        sent = {key: _Rows(v) if type(v) is list else v for key, v in parameters.items()}
+        result = self._transaction.run(text, sent)
         keys = result.keys()
         return [dict(zip(keys, record, strict=True)) for record in result]
 
