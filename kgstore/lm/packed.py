@@ -17,7 +17,7 @@ from kgstore.lm.runner import Continuation, Step, Tokens
 # Full attention in every layer, and logits that are a plain product with the output embeddings.
 PACKABLE = frozenset({"llama", "gpt2", "qwen2", "qwen3", "gpt_neox"})
 _PASS_TOKENS = 1536
-_TOKENS_PER_LOGIT_ROW = 24  # a row of logits takes the memory of about so many
+_TOKENS_PER_LOGIT_ROW = 10  # bounds the memory that logits take
 _EXACT_LOGITS = 16
 _COLUMNS = 1024
 
