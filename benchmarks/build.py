@@ -13,10 +13,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
+from threading import current_thread, main_thread
 from unittest.mock import patch
 
 import click
@@ -24,36 +26,45 @@ import click
 from harness import apart, run, scratch_store
 
 ROOT = Path(__file__).parent.parent
-QUESTIONS, TURNS = 32, 3
+QUESTIONS, SCIENCE, WARMING, TURNS = 32, 64, 4, 3
 
 
-def warm_build(path: str, first: int, options: dict[str, str]) -> tuple[float, float]:
-    """Seconds a question, and the share of them spent writing."""
+def warm_build(path: str, places: range, options: dict[str, str]) -> tuple[float, float, float]:
+    """Seconds a question; the share that the build waits for writes; and that writes overlap."""
     from kgstore import BuildOptions, KGStore, QuestionFile
     from kgstore.store.database import Database
 
-    transact, writing = Database.transact, []
+    spent = {True: 0.0, False: 0.0}
 
-    def timed(*arguments: object) -> object:
-        began = time.perf_counter()
-        result = transact(*arguments)
-        writing.append(time.perf_counter() - began)
-        return result
+    def timed(kind: type, name: str) -> AbstractContextManager[object]:
+        method = getattr(kind, name)
 
-    questions = list(islice(QuestionFile(path), first, first + QUESTIONS + 4))
-    with KGStore(BuildOptions(**options)) as store:
-        store.build(questions[QUESTIONS:])
-        with patch.object(Database, "transact", timed):
+        def timed_method(*arguments: object) -> object:
             began = time.perf_counter()
-            assert store.build(questions[:QUESTIONS]).built == QUESTIONS
+            result = method(*arguments)
+            spent[current_thread() is main_thread()] += time.perf_counter() - began
+            return result
+
+        return patch.object(kind, name, timed_method)
+
+    questions = list(islice(QuestionFile(path), places.start, places.stop + WARMING))
+    with KGStore(BuildOptions(**options)) as store:
+        store.build(questions[-WARMING:])
+        with timed(Database, "transact"), timed(Future, "result"):
+            began = time.perf_counter()
+            assert store.build(questions[:-WARMING]).built == len(places)
             taken = time.perf_counter() - began
         store.delete([question.id for question in questions])
-    return taken / QUESTIONS, sum(writing) / taken
+    return taken / len(places), spent[True] / taken, spent[False] / taken
 
 
-def build(name: str, path: str, first: int = 0, **options: str) -> float:
-    (taken, writing), peak = apart(warm_build, path, first, options)
-    print(f"{name}: {taken:.2f} s a question, {writing:.1%} of it writing, peak {peak:.1f} GB")
+def build(name: str, path: str, first: int = 0, count: int = QUESTIONS, **options: str) -> float:
+    (taken, waiting, beside), peak = apart(warm_build, path, range(first, first + count), options)
+    print(
+        f"{name}: {taken:.2f} s a question; {waiting:.1%} of it waiting for writes, and "
+        f"{beside:.1%} beside them; peak {peak:.1f} GB",
+        flush=True,
+    )
     return taken
 
 
@@ -93,8 +104,10 @@ def main(social: str, science: str, corpus: str, before: str | None, elasticsear
         if before:
             print(f"  {fmean(earlier):.2f} s beside {default:.2f}: {fmean(earlier) / default:.2f}x")
         load(corpus)
-        build("science, KG² alone", science, QUESTIONS + 4, judge="none", reader="none")
-        whole = build("science", science)
+        build(
+            "science, KG² alone", science, SCIENCE + WARMING, SCIENCE, judge="none", reader="none"
+        )
+        whole = build("science", science, 0, SCIENCE)
         print(
             f"Against the paper's: commonsense {default / paper:.1f}x, science {whole / paper:.1f}x"
         )
@@ -108,7 +121,7 @@ def main(social: str, science: str, corpus: str, before: str | None, elasticsear
                     ELASTICSEARCH_URL=server.url, ELASTICSEARCH_PASSWORD=server.password
                 )
                 load(corpus)
-                build("science, Elasticsearch", science)
+                build("science, Elasticsearch", science, 0, SCIENCE)
             finally:
                 server.remove()
 

@@ -9,6 +9,7 @@ ones. At each size, new science questions are built too, with KG² alone.
 import json
 import sys
 import time
+from collections.abc import Callable
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
@@ -18,7 +19,7 @@ from unittest.mock import patch
 from kgstore import BuildOptions, KGStore, Question, QuestionFile
 from kgstore.runtime.server import Server
 from kgstore.science.sentences import sentences
-from kgstore.store.database import Database, Login, Transaction
+from kgstore.store.database import Database, Login
 
 import synthetic
 from harness import run, scratch_store, seconds
@@ -74,23 +75,27 @@ def commonsense(server: Server, numbers: range) -> None:
 
 
 def science(questions: list[Question]) -> None:
-    run_query, spent = Transaction.run, dict.fromkeys(("write/", "read/search"), 0.0)
+    spent = {"transact": 0.0, "read": 0.0}
 
-    def timed(transaction: Transaction, name: str, *more: object, **parameters: object) -> object:
-        began = time.perf_counter()
-        rows = run_query(transaction, name, *more, **parameters)
-        for prefix in filter(name.startswith, spent):
-            spent[prefix] += 1000 * (time.perf_counter() - began) / SCIENCE
-        return rows
+    def timed(name: str) -> Callable[..., object]:
+        method = getattr(Database, name)
+
+        def timed_method(database: Database, query: object, /, **parameters: object) -> object:
+            began = time.perf_counter()
+            result = method(database, query, **parameters)
+            if name == "transact" or query == "read/search":
+                spent[name] += 1000 * (time.perf_counter() - began) / SCIENCE
+            return result
+
+        return timed_method
 
     with KGStore(BuildOptions(judge="none", reader="none")) as store:
         store.build(questions[SCIENCE:])
-        with patch.object(Transaction, "run", timed):
+        with patch.multiple(Database, **{name: timed(name) for name in spent}):
             store.build(questions[:SCIENCE])
         print(
-            f"  a science question is written in {spent['write/']:.0f} ms, searched for in "
-            f"{spent['read/search']:.0f} ms, "
-            f"and answered in {answer_ms(store, questions, 4):.1f} ms"
+            f"  a science question is written in {spent['transact']:.0f} ms, searched for in "
+            f"{spent['read']:.0f} ms, and answered in {answer_ms(store, questions, 4):.1f} ms"
         )
 
 

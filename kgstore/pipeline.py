@@ -84,22 +84,24 @@ class Pipeline:
                 refused: set[str] = set()
                 batches = list(self._batches(chunk, refused, on_error))
                 done += len(chunk) - sum(len(batch) for _, batch in batches)
-                for solver, batch in batches:
-                    if progress is None:  # only now, so that the rate is the rate of building
-                        total = length_hint(questions) or None
-                        progress = stack.enter_context(bar("Building", total, "question", done))
-                    solver.build(batch)
-                    self.built += len(batch)
-                    done += len(batch)
-                    progress.update(done - progress.n)
+                with self.science.building():
+                    for solver, batch in batches:
+                        if progress is None:  # only now, so that the rate is the rate of building
+                            total = length_hint(questions) or None
+                            progress = stack.enter_context(bar("Building", total, "question", done))
+                        solver.build(batch)
+                        self.built += len(batch)
+                        done += len(batch)
+                        progress.update(done - progress.n)
                 if progress is not None:
                     progress.update(done - progress.n)
                 yield [question for question in chunk if question.key not in refused]
 
     def store(self, questions: Sequence[Question], on_error: OnError | None = None) -> None:
         """Like `stored`, for a few questions and with no progress bar."""
-        for solver, batch in self._batches(questions, set(), on_error):
-            solver.build(batch)
+        with self.science.building():
+            for solver, batch in self._batches(questions, set(), on_error):
+                solver.build(batch)
 
     def reason(self, questions: Sequence[Question], reasoning: Reasoning) -> list[Result]:
         """Answer questions whose graphs are stored."""

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgstore.errors import SetupError
-from kgstore.lm import hardware, int8
+from kgstore.lm import hardware, int8, llama, packed
 from kgstore.lm.decoding import MAX_TOKENS, decode
+from kgstore.lm.forest import Forest
 from kgstore.lm.judge import load_judge
 from kgstore.lm.loading import load_pretrained
 from kgstore.lm.packed import PACKABLE, PackedRunner
@@ -44,6 +45,43 @@ def test_scores_match_one_forward_pass_each(pair, items):
     with torch.no_grad():
         scores = runner.mean_logprobs([Continuation(*item) for item in items]).tolist()
         assert scores == pytest.approx([reference_score(network, *i) for i in items], abs=1e-4)
+
+
+@torch.inference_mode()
+def test_scoring_goes_on_from_what_generating_computed(tiny):
+    model = load_pretrained(tiny, device="cpu", precision="fp32")
+    story = tuple(range(3, 303))  # wider than the narrow kernel takes
+    prompts = [(*story, 5), (*story, 6, 7), (8, 9)]
+    items = [Continuation(p, tail) for p in prompts for tail in [(20,), (21, 22, 23)]]
+    decode(model.runner, prompts, Decoding.parse("beam-2"), {2}, "abc")
+    computed = []
+    model.network.get_input_embeddings().register_forward_pre_hook(
+        lambda _, inputs: computed.append(inputs[0].numel())
+    )
+    expected = [reference_score(tiny_models.build("llama")[0], *item) for item in items]
+    for _ in range(2):
+        assert model.runner.mean_logprobs(items).tolist() == pytest.approx(expected, abs=1e-4)
+    assert computed == [6, 311]
+
+
+def test_gradients_match_one_forward_pass_each(tiny):
+    ours, plain = (
+        load_pretrained(tiny, device="cpu", precision="fp32"),
+        tiny_models.build("llama")[0],
+    )
+    ours.runner.mean_logprobs([Continuation(p, (20, 21)) for p in PROMPTS]).sum().backward()
+    for prompt in PROMPTS:
+        logits = plain(input_ids=torch.tensor([(*prompt, 20)])).logits[0, -2:]
+        logits.log_softmax(-1)[[0, 1], [20, 21]].mean().backward()
+    for got, expected in zip(ours.network.parameters(), plain.parameters(), strict=True):
+        assert got.grad.allclose(expected.grad, atol=1e-3)
+
+
+def test_the_logits_to_redo_are_the_best():
+    logits = torch.randn(50, 50257, generator=torch.Generator().manual_seed(0))
+    found = packed._among_best(logits)
+    best = logits[:, : 49 * 1024].topk(4).indices
+    assert (found[:, :, None] == best[:, None]).any(1).float().mean() > 0.98
 
 
 @torch.no_grad()
@@ -136,7 +174,25 @@ def test_int8_is_close_to_fp32(tmp_path, architecture):
     assert rough.runner.mean_logprobs(items).tolist() == pytest.approx(expected, abs=0.06)
 
 
-def test_deberta_scores_the_same_with_near_positions_only(tmp_path):
+@torch.no_grad()
+def test_the_fused_llama_layer_is_close_to_fp32(tmp_path, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
+    shape = {"hidden_size": 256, "intermediate_size": 320, "head_dim": 128}
+    network, tokenizer = tiny_models.build("llama", **shape, initializer_range=0.06)
+    for name, weight in network.named_parameters():
+        if "norm" in name:
+            weight.uniform_(0.5, 1.5)
+    for part in (network, tokenizer):
+        part.save_pretrained(tmp_path)
+    rough = load_pretrained(tmp_path, device="cpu", precision="int8").network
+    assert all(isinstance(layer, llama.Int8Layer) for layer in rough.model.layers)
+    tokens = tuple(range(5, 45))
+    hidden, _ = Forest(rough).run([tokens], keep=False)
+    exact = network.model(torch.tensor([tokens])).last_hidden_state[0]
+    assert (hidden - exact).norm() < 0.08 * exact.norm()
+
+
+def test_deberta_scores_the_same_with_less_work(tmp_path):
     judge = load_judge(tiny_models.save("deberta-v2", tmp_path), device="cpu", precision="fp32")
     network, tokenizer = tiny_models.build("deberta-v2")
     for words in (0, 5, 30, 2):

@@ -1,5 +1,6 @@
 """Science questions, with the shipped KG² weights."""
 
+import time
 from collections import defaultdict
 from dataclasses import replace
 
@@ -7,9 +8,10 @@ import pytest
 import torch
 import transformers
 
-from kgstore import BuildOptions, InputError, KGStore, Question, QuestionFile, Reasoning
+from kgstore import BuildOptions, InputError, KGStore, Question, QuestionFile, Reasoning, StoreError
 from kgstore.lm.loading import load_pretrained
-from kgstore.science.kg2 import source
+from kgstore.science import solver
+from kgstore.science.kg2 import embedder, source
 from kgstore.science.kg2.batch import Batch
 from kgstore.science.kg2.embedder import Embedder
 from kgstore.science.kg2.encoder import TextEncoder
@@ -156,6 +158,24 @@ def test_a_build_stopped_before_embedding_is_completed(store, database, monkeypa
     assert cli_json("eval", *KG2_ALONE)[0]["accuracy"] == 100
     before = snapshot(database)
     assert cli_json("build", *KG2_ALONE)[0]["built"] == 0 and snapshot(database) == before
+
+
+def test_a_build_waits_for_its_vectors_and_reports_their_failure(store, monkeypatch):
+    monkeypatch.setattr(solver, "_CPU_BATCH", 1)
+    write, faults = embedder.write_embeddings, [None, StoreError("disk full")]
+
+    def slow(*arguments, **options):
+        time.sleep(0.3)
+        if faults and (fault := faults.pop(0)):
+            raise fault
+        write(*arguments, **options)
+
+    monkeypatch.setattr(embedder, "write_embeddings", slow)
+    questions = list(QuestionFile(QUESTIONS))
+    with pytest.raises(StoreError, match="disk full"):
+        store.build(questions[:2])
+    assert store.build(questions).built == 3
+    assert store.build(questions).built == 0
 
 
 def test_retraining_and_embedding_again(store, database, tmp_path):

@@ -1,6 +1,7 @@
 """Joins the science builder and KG² to the store. Models load only when something is missing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -111,16 +112,24 @@ class ScienceSolver:
             if self._reader_source and self._reader:
                 self._reader.check(question)
 
+    @contextmanager
+    def building(self) -> Iterator[None]:
+        """Around calls of `build`, each of which may return before its vectors are stored."""
+        try:
+            yield
+        finally:
+            if embedder := vars(self).get("_embedder"):
+                embedder.finish()
+
     def build(self, questions: Sequence[Question]) -> None:
         if new := [question for question in questions if question.key in self._graphless]:
             from kgstore.science import builder
 
             assert self._corpus, "`check` found it"
             graphs = builder.build(new, open_index(self._database, self._corpus), self._extractor)
-            graphs = self._weighed(new, graphs)
             cited = [s.sentence for g in graphs for h in g.hypotheses for s in h.supports]
-            built = list(zip(new, graphs, strict=True))
-            tuples = self._new_tuples(cited)
+            tuples = self._new_tuples(cited)  # first, as it leaves a core to the last batch's write
+            built = list(zip(new, self._weighed(new, graphs), strict=True))
             science.write_graphs(self._database, self.settings, self._corpus, built, tuples)
         if self._embed:
             self._embedder.embed([self.settings.graph_key(question.key) for question in questions])
@@ -135,7 +144,7 @@ class ScienceSolver:
             for key, models in science_graphs(self._database).items()
             if self._model not in models or (only and len(models) > 1)
         ]
-        with bar("Embedding", len(keys), "graph") as progress:
+        with bar("Embedding", len(keys), "graph") as progress, self.building():
             for batch in batched(keys, self.batch_size):
                 self._embedder.embed(batch, only=only)
                 progress.update(len(batch))

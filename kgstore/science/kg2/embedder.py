@@ -1,6 +1,7 @@
 """Reads science graphs from the store, embeds their nodes, and writes the vectors back."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
 import torch
@@ -31,9 +32,12 @@ class Embedder:
         self._network = Network.load(source.weights_file(options.weights)).to(self._device)
         self._budget = Budget(_QUESTIONS_AT_ONCE, self._device)
         self.encoder = TextEncoder.load(options)
+        self._writer = ThreadPoolExecutor(1)
+        self._writing: Future[None] | None = None
 
     @torch.no_grad()
     def embed(self, keys: Sequence[str], *, only: bool = False) -> None:
+        """The vectors are written while the caller goes on, until it calls `finish`."""
         if not (graphs := read_graphs(self._database, keys)):
             return
         features = featurize(graphs, self.encoder)
@@ -41,10 +45,19 @@ class Embedder:
         embeddings = list(self._embeddings(graphs, features, iter(vectors)))
         # KG²'s vectors depend on the question. The index needs one that depends on the tuple alone.
         predicates = {embedding.node for embedding in embeddings if embedding.label == "Predicate"}
+        self.finish()
         tuples = unindexed_predicates(self._database, sorted(predicates))
         meanings = self.encoder.encode([t.strip("()").replace(";", "") for t in tuples.values()])
         indexed = dict(zip(tuples, meanings.tolist(), strict=True))
-        write_embeddings(self._database, self._model, graphs, embeddings, indexed, only=only)
+        self._writing = self._writer.submit(
+            write_embeddings, self._database, self._model, graphs, embeddings, indexed, only=only
+        )
+
+    def finish(self) -> None:
+        """Wait until the vectors are stored, or raise why they were not."""
+        writing, self._writing = self._writing, None
+        if writing:
+            writing.result()
 
     def _vectors(self, features: list[Features], at_once: int) -> list[list[float]]:
         batches = (Batch.of(some, self._device) for some in batched(features, at_once))
