@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import fields
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from kgstore import BuildOptions, Reasoning, options
+from kgstore import BuildOptions, options
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
 
 Command = Callable[..., None]
-T = TypeVar("T", BuildOptions, Reasoning)
+T = TypeVar("T", bound="DataclassInstance")
 
 
 def together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
