@@ -14,7 +14,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
@@ -26,10 +26,20 @@ import click
 from harness import apart, run, scratch_store
 
 ROOT = Path(__file__).parent.parent
-QUESTIONS, SCIENCE, WARMING, TURNS = 32, 64, 4, 3
+QUESTIONS, WARMING, TURNS = 64, 4, 2
 
 
-def warm_build(path: str, places: range, options: dict[str, str]) -> tuple[float, float, float]:
+def warm_neo4j() -> None:
+    """A new server spends seconds on compiling its first queries, once."""
+    from kgstore.store.database import Database, Login
+
+    import synthetic
+
+    with closing(Database(Login.from_environment())) as database:
+        synthetic.store(database, range(2 * QUESTIONS))
+
+
+def warm_build(path: str, first: int, options: dict[str, str]) -> tuple[float, float, float]:
     """Seconds a question; the share that the build waits for writes; and that writes overlap."""
     from kgstore import BuildOptions, KGStore, QuestionFile
     from kgstore.store.database import Database
@@ -47,19 +57,19 @@ def warm_build(path: str, places: range, options: dict[str, str]) -> tuple[float
 
         return patch.object(kind, name, timed_method)
 
-    questions = list(islice(QuestionFile(path), places.start, places.stop + WARMING))
+    questions = list(islice(QuestionFile(path), first, first + QUESTIONS + WARMING))
     with KGStore(BuildOptions(**options)) as store:
         store.build(questions[-WARMING:])
         with timed(Database, "transact"), timed(Future, "result"):
             began = time.perf_counter()
-            assert store.build(questions[:-WARMING]).built == len(places)
+            assert store.build(questions[:-WARMING]).built == QUESTIONS
             taken = time.perf_counter() - began
         store.delete([question.id for question in questions])
-    return taken / len(places), spent[True] / taken, spent[False] / taken
+    return taken / QUESTIONS, spent[True] / taken, spent[False] / taken
 
 
-def build(name: str, path: str, first: int = 0, count: int = QUESTIONS, **options: str) -> float:
-    (taken, waiting, beside), peak = apart(warm_build, path, range(first, first + count), options)
+def build(name: str, path: str, first: int = 0, **options: str) -> float:
+    (taken, waiting, beside), peak = apart(warm_build, path, first, options)
     print(
         f"{name}: {taken:.2f} s a question; {waiting:.1%} of it waiting for writes, and "
         f"{beside:.1%} beside them; peak {peak:.1f} GB",
@@ -93,6 +103,7 @@ def checked_out(commit: str) -> Iterator[None]:
 @click.option("--elasticsearch", is_flag=True)
 def main(social: str, science: str, corpus: str, before: str | None, elasticsearch: bool) -> None:
     with scratch_store():
+        apart(warm_neo4j)
         paper = build("commonsense, paper", social, preset="paper")
         ours, earlier = [], []
         for first in range(0, TURNS * QUESTIONS if before else 1, QUESTIONS):
@@ -104,10 +115,8 @@ def main(social: str, science: str, corpus: str, before: str | None, elasticsear
         if before:
             print(f"  {fmean(earlier):.2f} s beside {default:.2f}: {fmean(earlier) / default:.2f}x")
         load(corpus)
-        build(
-            "science, KG² alone", science, SCIENCE + WARMING, SCIENCE, judge="none", reader="none"
-        )
-        whole = build("science", science, 0, SCIENCE)
+        build("science, KG² alone", science, QUESTIONS + WARMING, judge="none", reader="none")
+        whole = build("science", science)
         print(
             f"Against the paper's: commonsense {default / paper:.1f}x, science {whole / paper:.1f}x"
         )
@@ -121,7 +130,7 @@ def main(social: str, science: str, corpus: str, before: str | None, elasticsear
                     ELASTICSEARCH_URL=server.url, ELASTICSEARCH_PASSWORD=server.password
                 )
                 load(corpus)
-                build("science, Elasticsearch", science, 0, SCIENCE)
+                build("science, Elasticsearch", science)
             finally:
                 server.remove()
 

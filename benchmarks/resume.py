@@ -11,7 +11,7 @@ from kgstore import KGStore
 
 from harness import first_lines, run, scratch_store, start
 
-BUILT = 64
+BUILT = 128
 INFERENCES = """
 MATCH (q:Question)-[:HAS_GRAPH]->()-[:ABOUT]->()-[hop]->(i:Inference)-[s:SCORES]->(a)
 RETURN q.id + i.relation + i.text + a.label AS key, hop.score AS score, s.logp AS logp"""

@@ -13,7 +13,7 @@ from kgstore.store.commonsense import write_graphs
 from kgstore.store.database import Database
 from kgstore.streams import batched
 
-_BUILD_BATCH = 32
+_BUILD_BATCH = 64
 
 
 def question(number: int) -> Question:

@@ -28,7 +28,7 @@ def wait_for_progress(database, build, beyond=0):
 
 
 def test_a_build_survives_kills_of_itself_and_of_the_server(database, small, tmp_path, home):
-    command = ("build", write_lines(tmp_path / "q.jsonl", stories(256)), *small)
+    command = ("build", write_lines(tmp_path / "q.jsonl", stories(384)), *small)
     cli(*command)
     unbroken = without_times(database)
     wipe(database)
@@ -50,7 +50,7 @@ def test_a_build_survives_kills_of_itself_and_of_the_server(database, small, tmp
         assert build.returncode == status and "Traceback" not in said
 
     (report,) = cli_json(*command)
-    assert 0 < report["built"] <= 256 - kept
+    assert 0 < report["built"] <= 384 - kept
     restarted = Database(Login.managed(Server(home)))
     assert without_times(restarted) == unbroken
     restarted.close()

@@ -16,7 +16,7 @@ from kgstore.training.examples import Examples
 
 import tiny_models
 from conftest import EXAMPLES, cli, cli_json, write_lines
-from tiny_models import CUDA, DEVICES
+from tiny_models import DEVICES
 
 TUPLES = [
     ("PersonX finds ___", "xReact", "happy"),
@@ -126,13 +126,12 @@ def test_hard_negatives_come_from_events_that_share_a_word():
     assert clumsy_share(True) > 0.12 > clumsy_share(False)
 
 
-@pytest.mark.parametrize("device", [CUDA])
-def test_the_judge_learns_on_a_gpu(tmp_path, data, tiny_judge, device):
-    fast = ("--steps", 30, "--learning-rate", 0.02, "--device", device)
-    cli("train", "judge", data, "--base", tiny_judge, "--out", tmp_path, *fast)
-    pairs = [("Ana found something.", f"Ana is {feeling}.") for feeling in ("happy", "sad")]
-    before, after = (load_judge(Path(tiny_judge), a).score(pairs) for a in (None, tmp_path))
-    assert after[0] - after[1] > before[0] - before[1] + 0.1
+@DEVICES
+def test_the_judge_learns_to_rank(tmp_path, data, tiny_judge, device):
+    fast = ("--steps", 40, "--learning-rate", 0.01, "--device", device)
+    cli("train", "judge", data, "--base", tiny_judge, "--dev", data, "--out", tmp_path, *fast)
+    losses = json.loads((tmp_path / "training.json").read_text())["dev_losses"]
+    assert losses["40"] < 0.8 * losses["0"], losses
 
 
 def test_the_judge_learns_from_atomic_and_from_science(tmp_path, data, tiny_judge, database):

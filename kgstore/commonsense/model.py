@@ -14,7 +14,7 @@ from kgstore.lm.runner import Continuation, Tokens
 from kgstore.lm.source import ModelSource
 from kgstore.options import BuildOptions, Decoding
 
-_CACHED_TOKENS = 6144  # bounds the key-value cache while generating
+_CACHED_TOKENS = 12288  # bounds the key-value cache while generating
 _USUAL_TAIL_TOKENS = 10
 
 

@@ -28,7 +28,7 @@ BUILDER_VERSION = 1
 """Raise it when the same options would build another graph."""
 SITUATION = "situation"
 """The kind of a graph that has no question."""
-_BATCH_INFERENCES = 288
+_BATCH_INFERENCES = 576
 
 
 class CommonsenseSolver:

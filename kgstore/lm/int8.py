@@ -14,40 +14,43 @@ from transformers.pytorch_utils import Conv1D
 
 # Their code only calls its linear layers. Others read the weights too.
 _ARCHITECTURES = {"llama", "gpt2", "qwen2", "qwen3", "gpt_neox", "bert", "roberta", "deberta-v2"}
-_BLOCK = 64
+BLOCK = 64
 _NARROWEST = 256  # below this, quantizing costs more than it saves
 _LARGEST, _ZERO = 126, 128  # not 127, since bf16 rounds the scale itself
-# Unscaled, it is exact in bf16, and its square is _BLOCK times the identity.
+# Unscaled, it is exact in bf16, and its square is BLOCK times the identity.
 _HADAMARD = reduce(torch.kron, [torch.tensor([[1.0, 1.0], [1.0, -1.0]])] * 6)
 
 
+def rotated(rows: Tensor) -> Tensor:
+    return (rows.reshape(-1, BLOCK) @ _HADAMARD.to(rows.dtype)).view(rows.shape)
+
+
 def _quantized(rows: Tensor, largest: int) -> tuple[Tensor, Tensor]:
-    """The rows, rotated and rounded to whole numbers within ±`largest`; and each row's scale."""
-    rotated = (rows.reshape(-1, _BLOCK) @ _HADAMARD.to(rows.dtype)).view(rows.shape)
+    """Whole numbers within ±`largest`, and each row's scale. It overwrites the rows."""
     # Positive floats are in the order of their bits, and a CPU compares those much faster.
-    bits = rotated.abs().view(torch.int16 if rows.element_size() == 2 else torch.int32)
+    bits = rows.abs().view(torch.int16 if rows.element_size() == 2 else torch.int32)
     scales = bits.amax(-1, keepdim=True).view(rows.dtype).clamp_(min=1e-20) / largest
-    return rotated.div_(scales).round_().to(torch.int8), scales
+    return rows.div_(scales).round_().to(torch.int8), scales
 
 
 def quantized_inputs(inputs: Tensor) -> tuple[Tensor, Tensor]:
-    """Codes for `Int8Weight.times`, and the scale by which to multiply each row it gives."""
+    """Of `rotated` inputs: codes for `Int8Weight.times`, and the scale of each row it gives."""
     codes, scales = _quantized(inputs, _LARGEST)
     return codes.view(torch.uint8).add_(_ZERO), scales
 
 
 def suits(weight: Tensor) -> bool:
-    return min(weight.shape) >= _NARROWEST and weight.shape[1] % _BLOCK == 0
+    return min(weight.shape) >= _NARROWEST and weight.shape[1] % BLOCK == 0
 
 
 class Int8Weight:
     def __init__(self, weight: Tensor) -> None:
         # Without VNNI, sums of two products pass through 16 bits, and full weights would overflow.
         largest = _LARGEST if torch.cpu._is_vnni_supported() else _LARGEST // 2
-        codes, scales = _quantized(weight, largest)
+        codes, scales = _quantized(rotated(weight), largest)
         self._packed = (
             torch.ops.onednn.qlinear_prepack(codes, None),
-            scales[:, 0].float() / _BLOCK,
+            scales[:, 0].float() / BLOCK,
             torch.zeros(len(codes), dtype=torch.long),
         )
 
@@ -66,7 +69,7 @@ class _Inputs:
 
     def quantized(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
         if self._last[0] is not inputs:
-            self._last = inputs, *quantized_inputs(inputs)
+            self._last = inputs, *quantized_inputs(rotated(inputs))
         return self._last[1], self._last[2]
 
 

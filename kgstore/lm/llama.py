@@ -12,7 +12,7 @@ from torch.nn import functional
 from transformers import PreTrainedModel
 
 from kgstore.lm.forest import Forest
-from kgstore.lm.int8 import Int8Weight, quantized_inputs, suits
+from kgstore.lm.int8 import BLOCK, Int8Weight, quantized_inputs, rotated, suits
 
 
 class Int8Layer(nn.Module):
@@ -23,8 +23,11 @@ class Int8Layer(nn.Module):
         self._features = attention.head_dim
         self._key_heads = attention.config.num_key_value_heads
         self._attention_norm, self._mlp_norm = plain.input_layernorm, plain.post_attention_layernorm
-        projections = (attention.q_proj, attention.k_proj, attention.v_proj)
-        self._into_heads = Int8Weight(torch.cat([linear.weight for linear in projections]))
+        # Attention only averages values, so rotating them here rotates its output for nothing.
+        values = rotated(attention.v_proj.weight.T.float()).T.to(attention.v_proj.weight.dtype)
+        self._into_heads = Int8Weight(
+            torch.cat([attention.q_proj.weight, attention.k_proj.weight, values])
+        )
         self._from_heads, self._gate, self._up, self._down = (
             Int8Weight(linear.weight)
             for linear in (attention.o_proj, mlp.gate_proj, mlp.up_proj, mlp.down_proj)
@@ -47,14 +50,14 @@ class Int8Layer(nn.Module):
 
         codes, up_scales = _normed(stream, self._mlp_norm)
         gate = functional.silu(self._gate.times(codes, stream.dtype).mul_(up_scales), inplace=True)
-        codes, scales = quantized_inputs(gate.mul_(self._up.times(codes, stream.dtype)))
+        codes, scales = quantized_inputs(rotated(gate.mul_(self._up.times(codes, stream.dtype))))
         stream.addcmul_(self._down.times(codes, stream.dtype), scales * up_scales)
         return hidden
 
 
 def _normed(stream: Tensor, norm: Any) -> tuple[Tensor, Tensor]:
     """Quantized inputs after an RMS norm, which for each token changes only the scale."""
-    codes, scales = quantized_inputs(stream * norm.weight)
+    codes, scales = quantized_inputs(rotated(stream * norm.weight))
     length = torch.linalg.vector_norm(stream, dim=1, keepdim=True).float()
     inverse = (length.square() / stream.shape[1] + norm.variance_epsilon).rsqrt()
     return codes, (scales * inverse).to(stream.dtype)
@@ -77,6 +80,7 @@ def fuse(network: PreTrainedModel) -> None:
         return
     layers: Any = network.base_model.get_submodule("layers")
     linears = [part for part in layers[0].modules() if isinstance(part, nn.Linear)]
-    if all(suits(linear.weight) and linear.bias is None for linear in linears):
+    plain = all(suits(linear.weight) and linear.bias is None for linear in linears)
+    if plain and layers[0].self_attn.head_dim % BLOCK == 0:
         for place, layer in enumerate(layers):
             layers[place] = Int8Layer(layer)

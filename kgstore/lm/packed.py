@@ -62,7 +62,8 @@ class PackedRunner:
 
         def step(items: Sequence[tuple[int, Tokens]]) -> Tensor:
             hidden, paths = forest.run([prompts[index] + tail for index, tail in items], keep=True)
-            return self._logits(hidden[[path[-1] for path in paths]]).log_softmax(-1)
+            logits = self._logits(hidden[[path[-1] for path in paths]])
+            return torch.log_softmax(logits, -1, out=logits)
 
         return step
 
