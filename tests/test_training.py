@@ -128,10 +128,10 @@ def test_hard_negatives_come_from_events_that_share_a_word():
 
 @DEVICES
 def test_the_judge_learns_to_rank(tmp_path, data, tiny_judge, device):
-    fast = ("--steps", 40, "--learning-rate", 0.01, "--device", device)
+    fast = ("--steps", 120, "--learning-rate", 0.005, "--device", device)
     cli("train", "judge", data, "--base", tiny_judge, "--dev", data, "--out", tmp_path, *fast)
     losses = json.loads((tmp_path / "training.json").read_text())["dev_losses"]
-    assert losses["40"] < 0.8 * losses["0"], losses
+    assert losses["120"] < 0.8 * losses["0"], losses
 
 
 def test_the_judge_learns_from_atomic_and_from_science(tmp_path, data, tiny_judge, database):
