@@ -19,8 +19,10 @@ class Draft(NamedTuple):
     """Of the stop that ended it; None while it grows."""
 
     @property
-    def total(self) -> float:
-        return self.logprob + (self.stop_logprob or 0.0)
+    def merit(self) -> float:
+        """The mean over its tokens and its stop. By their sum, one word would beat any phrase."""
+        stopped = self.stop_logprob is not None
+        return (self.logprob + (self.stop_logprob or 0.0)) / (len(self.tokens) + stopped)
 
     @property
     def mean_logprob(self) -> float:
@@ -68,6 +70,6 @@ def decode(
                 ]
             # Two stops after the same tokens are one inference, and must not take two beams.
             if not decoding.samples:
-                grown = list({d.tokens: d for d in sorted(grown, key=lambda d: d.total)}.values())
-            drafts[index] = sorted(grown, key=lambda draft: -draft.total)[: decoding.width]
+                grown = list({d.tokens: d for d in sorted(grown, key=lambda d: d.merit)}.values())
+            drafts[index] = sorted(grown, key=lambda draft: -draft.merit)[: decoding.width]
     return drafts
