@@ -1,6 +1,9 @@
 """Dictionary look-ups about English words."""
 
-from functools import lru_cache
+import gzip
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
 
 
 def words(text: str) -> frozenset[str]:
@@ -20,12 +23,27 @@ FUNCTION_WORDS = (DETERMINERS | (AUXILIARIES - {"will", "may"})) | words(
 )
 
 
+@cache
+def dictionary() -> dict[str, list[str]]:
+    """Each word's rows of lemminflect's tables. Importing it would import spaCy and PyTorch."""
+    spec = find_spec("lemminflect")
+    assert spec and spec.origin
+    folder = Path(spec.origin).with_name("resources")
+    tables = gzip.decompress((folder / "lemma_lu.csv.gz").read_bytes()).decode()
+    tables += "\n" + (folder / "lemma_overrides.csv").read_text(encoding="utf-8")
+    rows: dict[str, list[str]] = {}
+    for line in tables.splitlines():
+        if line and not line.startswith("#"):
+            word, _, row = line.partition(",")
+            rows.setdefault(word, []).append(row)
+    return rows
+
+
 @lru_cache(maxsize=50_000)
 def lemmas(word: str) -> dict[str, tuple[str, ...]]:
     """The word's lemmas by part of speech; empty for a word that is not in the dictionary."""
-    import lemminflect  # imports spaCy, which answering from the store must not pay for
-
-    return dict(lemminflect.getAllLemmas(word.lower()))
+    rows = (row.split(",") for row in dictionary().get(word.lower(), ()))
+    return {part.upper(): tuple(forms.lower().split("/")) for part, forms in rows}
 
 
 def can_be_verb(word: str) -> bool:

@@ -1,11 +1,8 @@
 """Taking footnote marks and line-end hyphens out of a sentence."""
 
-import gzip
 import re
 from collections.abc import Iterable
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 
 from kgstore.core import english
 
@@ -134,9 +131,4 @@ def _mended(broken: re.Match[str]) -> str:
 
 @cache
 def _dictionary() -> frozenset[str]:
-    """lemminflect's word forms, read from its data: importing it would import spaCy."""
-    spec = find_spec("lemminflect")
-    assert spec and spec.origin
-    table = Path(spec.origin).with_name("resources") / "lemma_lu.csv.gz"
-    with gzip.open(table, "rt", encoding="utf-8") as rows:
-        return english.FUNCTION_WORDS.union(row.partition(",")[0].lower() for row in rows)
+    return english.FUNCTION_WORDS.union(map(str.lower, english.dictionary()))

@@ -1,0 +1,8 @@
+import lemminflect
+
+from kgstore.core import english
+
+
+def test_the_dictionary_is_read_as_lemminflect_reads_it():
+    for word in [*list(english.dictionary())[::7], "Geese", "could", "ours", "velm", ""]:
+        assert english.lemmas(word) == lemminflect.getAllLemmas(word.lower())
