@@ -17,7 +17,8 @@ import torch
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from kgstore.core.streams import batched
 from kgstore.models.encoder import TextEncoder
-from kgstore.models.hardware import pick_hardware
+from kgstore.models.engines.in_torch import TorchEngine
+from kgstore.models.hardware import pick_device
 from kgstore.science.kg2 import source
 from kgstore.science.kg2.batch import Batch
 from kgstore.science.kg2.features import Features, featurize
@@ -44,19 +45,20 @@ def separated(question: Features) -> list[Features]:
 
 @torch.inference_mode()
 def embed(graphs: list[Features], at_once: int) -> torch.Tensor:
-    batches = (Batch.of(some, hardware.device) for some in batched(graphs, at_once))
+    batches = (Batch.of(some, torch.device(device)) for some in batched(graphs, at_once))
     return torch.cat([network(batch, encoder.piece_vectors).cpu() for batch in batches])
 
 
-hardware = pick_hardware(*sys.argv[2:], precision="fp32")
-encoder = TextEncoder(*tiny_models.build("bert"), hardware)
-network = Network.load(source.weights_file(None)).to(hardware.device)
+device = pick_device(*sys.argv[2:])
+bert, tokenizer = tiny_models.build("bert")
+encoder = TextEncoder(TorchEngine(bert.to(device), tokenizer, "meaning"), device)
+network = Network.load(source.weights_file(None)).to(device)
 questions = featurize(exported.science_graphs(sys.argv[1]), encoder)
 singles = [graph for question in questions for graph in separated(question)]
 ways = {"a batch": (questions, 16), "by question": (questions, 1), "by graph": (singles, 1)}
 assert embed(questions, 16).allclose(embed(singles, 1), atol=1e-3)
 times = {name: median(seconds(embed, *way) for _ in range(5)) for name, way in ways.items()}
-print(f"{len(questions)} questions, {len(singles)} graphs, on {hardware.device}")
+print(f"{len(questions)} questions, {len(singles)} graphs, on {device}")
 for name, taken in times.items():
     each, ratio = 1000 * taken / len(questions), taken / times["a batch"]
     print(f"{name}: {each:.1f} ms a question, {ratio:.1f}x")

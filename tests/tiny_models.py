@@ -34,8 +34,11 @@ _SHAPES = {
     | {"max_position_embeddings": 514, "id2label": {0: "ENTAILMENT", 1: "CONTRADICTION"}},
     "deberta-v2": _LLAMA_LIKE
     | {"id2label": {0: "entailment", 1: "contradiction"}, "pooler_hidden_size": 32}
-    | {"relative_attention": True, "position_buckets": 16, "pos_att_type": ["p2c", "c2p"]},
+    | {"relative_attention": True, "position_buckets": 16, "pos_att_type": ["p2c", "c2p"]}
+    | {"share_att_key": True, "position_biased_input": False, "norm_rel_ebd": "layer_norm"},
     "gpt2": {"n_embd": 32, "n_layer": 2, "n_head": 4, "n_positions": 256, "initializer_range": 0.3},
+    "gptj": {"n_embd": 32, "n_layer": 2, "n_head": 4, "rotary_dim": 4, "initializer_range": 0.3},
+    "mamba": {"hidden_size": 32, "num_hidden_layers": 2, "state_size": 4, "initializer_range": 0.3},
     "bloom": {"hidden_size": 32, "n_layer": 2, "n_head": 4, "initializer_range": 0.3},
     "t5": {"d_model": 32, "d_kv": 8, "d_ff": 64, "num_layers": 1, "decoder_start_token_id": 1},
     "bart": {
@@ -73,7 +76,7 @@ def tokenizer(*, template=None, comet=False):
     return wrapped
 
 
-def build(architecture, *, comet=False, seed=0, **shape):
+def build(architecture, *, comet=False, seed=0, kind=None, **shape):
     words = tokenizer(template=_TEMPLATES.get(architecture), comet=comet)
     config = transformers.AutoConfig.for_model(
         architecture,
@@ -83,7 +86,7 @@ def build(architecture, *, comet=False, seed=0, **shape):
         eos_token_id=2,
         **_SHAPES[architecture] | shape,
     )
-    kind = {
+    kind = kind or {
         "bart": transformers.AutoModelForSeq2SeqLM,
         "t5": transformers.AutoModelForSeq2SeqLM,
         "bert": transformers.AutoModel,

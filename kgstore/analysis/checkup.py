@@ -82,9 +82,10 @@ def _torch() -> str:
 
     from kgstore.models.hardware import pick_hardware
 
-    device, dtype, int8 = pick_hardware()
-    precision = "int8 and " * int8 + str(dtype).removeprefix("torch.")
-    return f"{torch.__version__} on {device}, in {precision}"
+    hardware = pick_hardware()
+    int8 = hardware.quantizes({"model_type": "llama"})
+    precision = "int8 and " * int8 + str(hardware.dtype).removeprefix("torch.")
+    return f"{torch.__version__} on {hardware.device}, in {precision}"
 
 
 def _model(model: ModelSource) -> str:

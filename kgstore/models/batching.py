@@ -1,6 +1,6 @@
 """Batches that fit the device."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from typing import TypeVar
 
 import torch
@@ -42,13 +42,3 @@ class Budget:
             self._size //= 2
             torch.cuda.empty_cache()
             log.info("The GPU ran out of memory. Going on with smaller batches.")
-
-
-def by_size(sizes: Sequence[int], budget: int) -> Iterator[list[int]]:
-    """Places in batches of like size, so that little is padding and each is within the budget."""
-    waiting = sorted(range(len(sizes)), key=lambda place: -sizes[place])
-    first = 0
-    while first < len(waiting):
-        batch = waiting[first : first + max(1, budget // sizes[waiting[first]])]
-        yield batch
-        first += len(batch)

@@ -2,36 +2,31 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache
 from math import log
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-import torch
-import transformers
-from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
+import numpy as np
 
 from kgstore.core.options import BuildOptions
-from kgstore.models.batching import Budget, by_size
-from kgstore.models.hardware import Hardware, pick_hardware
-from kgstore.models.loading import loading
+from kgstore.models.engines.engine import Engine, Floats
+from kgstore.models.engines.opening import open_engine
+from kgstore.models.hardware import pick_hardware
 from kgstore.models.pool import POOL
-from kgstore.models.source import ENCODER
+from kgstore.models.source import ENCODER, loading
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 _MAX_TOKENS = 128
-_BATCH_TOKENS = 2048
 
 
 class TextEncoder:
-    def __init__(self, network: Any, tokenizer: Any, hardware: Hardware) -> None:
-        pieces = network.get_input_embeddings().weight.detach()
-        self.piece_vectors: Tensor = pieces.to(hardware.device, copy=True)
-        hardware.take(network.to(hardware.dtype))
-        self._network = network
-        self._tokenizer = tokenizer
-        self._budget = Budget(_BATCH_TOKENS, hardware.device)
-        self._last: dict[str, Tensor] = {}
+    def __init__(self, engine: Engine, device: str) -> None:
+        self._engine = engine
+        self._device = device
+        self._last: dict[str, Floats] = {}
         self.pieces = lru_cache(100_000)(self._pieces)
 
     @classmethod
@@ -39,43 +34,37 @@ class TextEncoder:
         """A copy of the caller's own, for training and measuring."""
         return ENCODER.load("the text encoder", load_encoder, options)
 
+    @cached_property
+    def piece_vectors(self) -> "Tensor":
+        import torch
+
+        return torch.tensor(self._engine.pieces(), device=self._device)
+
     def _pieces(self, word: str) -> tuple[int, ...]:
-        pieces = self._tokenizer.encode(word, add_special_tokens=False)
-        return tuple(pieces or [self._tokenizer.unk_token_id])
+        tokenizer = self._engine.tokenizer
+        pieces = tokenizer.encode(word, add_special_tokens=False).ids
+        return tuple(pieces or [tokenizer.token_to_id("[UNK]") or 0])
 
     def rarity(self, word: str) -> float:
         """Stands in for IDF without depending on a corpus: pieces are numbered by frequency."""
         pieces = self.pieces(word)
         return 3.5 if len(pieces) > 1 else max(0.2, log(1 + pieces[0] / 1000))
 
-    def encode(self, texts: Sequence[str]) -> Tensor:
-        """A unit vector for each text, on the CPU. The last call's are kept: a build asks twice."""
+    def encode(self, texts: Sequence[str]) -> Floats:
+        """A unit vector for each text. The last call's are kept: a build asks twice."""
         new = [text for text in dict.fromkeys(texts) if text not in self._last]
-        vectors = self._budget.spend(partial(self._encode, new, _MAX_TOKENS))
-        known = self._last | dict(zip(new, vectors, strict=True))
+        known = self._last | dict(zip(new, self.encode_long(new, _MAX_TOKENS), strict=True))
         self._last = {text: known[text] for text in texts}
-        return torch.stack([known[text] for text in texts]) if texts else vectors
+        return np.array([known[text] for text in texts], np.float32)
 
-    def encode_tuples(self, tuples: Sequence[str]) -> Tensor:
+    def encode_tuples(self, tuples: Sequence[str]) -> Floats:
         return self.encode([text.strip("()").replace(";", "") for text in tuples])
 
-    def encode_long(self, texts: Sequence[str], max_tokens: int) -> Tensor:
+    def encode_long(self, texts: Sequence[str], max_tokens: int) -> Floats:
         """Like `encode`, for texts longer than a sentence."""
-        return self._budget.spend(partial(self._encode, texts, max_tokens))
-
-    @torch.no_grad()
-    def _encode(self, texts: Sequence[str], max_tokens: int, budget: int) -> Tensor:
-        vectors = torch.empty(len(texts), self.piece_vectors.shape[1])
-        if not texts:
-            return vectors
-        tokens = self._tokenizer(list(texts), truncation=True, max_length=max_tokens)["input_ids"]
-        for batch in by_size([len(row) for row in tokens], budget):
-            rows = [torch.tensor(tokens[place]) for place in batch]
-            ids = pad_sequence(rows, batch_first=True, padding_value=-1).to(self._network.device)
-            hidden = self._network(input_ids=ids.clamp(min=0), attention_mask=ids >= 0)[0]
-            pooled = (hidden.float() * (ids >= 0)[..., None]).sum(1)
-            vectors[batch] = torch.nn.functional.normalize(pooled).cpu()
-        return vectors
+        self._engine.tokenizer.enable_truncation(max_tokens)
+        sums = self._engine.run([self._engine.tokenizer.encode(text) for text in texts])
+        return np.array([row / np.linalg.norm(row) for row in sums], np.float32)
 
 
 def using_encoder(options: BuildOptions) -> AbstractContextManager[TextEncoder]:
@@ -85,7 +74,6 @@ def using_encoder(options: BuildOptions) -> AbstractContextManager[TextEncoder]:
 def load_encoder(
     folder: Path, _adapter: Path | None = None, *, device: str = "auto", precision: str = "auto"
 ) -> TextEncoder:
+    hardware = pick_hardware(device, precision)
     with loading(folder, "the hub's copy of it"):
-        network = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-    return TextEncoder(network, tokenizer, pick_hardware(device, precision))
+        return TextEncoder(open_engine(folder, None, "meaning", hardware), hardware.device)

@@ -6,24 +6,24 @@ are first rotated by a Hadamard matrix, which spreads them out and leaves the pr
 """
 
 from collections.abc import Sequence
-from functools import reduce
+from contextlib import suppress
+from functools import cache, reduce
 
 import torch
 from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
-# Their code only calls its linear layers. Others read the weights too.
-ARCHITECTURES = {"llama", "gpt2", "qwen2", "qwen3", "gpt_neox", "bert", "roberta", "deberta-v2"}
+from kgstore.models.hardware import NARROWEST
+
 BLOCK = 64
-_NARROWEST = 256  # below this, quantizing costs more than it saves
 _ROWS_AT_ONCE = 4096  # so that an output layer is never copied whole
 _LARGEST, _ZERO = 126, 128  # not 127, since bf16 rounds the scale itself
-# Unscaled, it is exact in bf16, and its square is BLOCK times the identity.
-_HADAMARD = reduce(torch.kron, [torch.tensor([[1.0, 1.0], [1.0, -1.0]])] * 6)
+HADAMARD = reduce(torch.kron, [torch.tensor([[1.0, 1.0], [1.0, -1.0]])] * (BLOCK.bit_length() - 1))
+"""Unscaled, it is exact in bf16, and its square is BLOCK times the identity."""
 
 
 def rotated(rows: Tensor) -> Tensor:
-    return (rows.reshape(-1, BLOCK) @ _HADAMARD.to(rows.dtype)).view(rows.shape)
+    return (rows.reshape(-1, BLOCK) @ HADAMARD.to(rows.dtype)).view(rows.shape)
 
 
 def _quantized(rows: Tensor, largest: int) -> tuple[Tensor, Tensor]:
@@ -41,20 +41,34 @@ def quantized_inputs(inputs: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def suits(shape: Sequence[int]) -> bool:
-    return len(shape) == 2 and min(shape) >= _NARROWEST and shape[1] % BLOCK == 0
+    return len(shape) == 2 and min(shape) >= NARROWEST and shape[1] % BLOCK == 0
+
+
+def quantized_weight(weight: Tensor, largest: int) -> tuple[Tensor, Tensor]:
+    """Its `rotated` codes, and the scale of each output."""
+    parts = [_quantized(rotated(rows), largest) for rows in torch.split(weight, _ROWS_AT_ONCE)]
+    codes, scales = map(torch.cat, zip(*parts, strict=True))
+    return codes, scales[:, 0].float() / BLOCK
+
+
+@cache
+def kernels_work() -> bool:
+    """The kernels are no public part of PyTorch, so they are tried before they are relied on."""
+    weight = torch.linspace(-1, 1, NARROWEST * NARROWEST).view(NARROWEST, -1)
+    with suppress(AttributeError, RuntimeError, TypeError):
+        if torch.cpu.get_capabilities().get("avx2"):  # elsewhere, nothing shows them to be quick
+            exact, rough = weight @ weight.T, Int8Linear(weight, None, _Inputs())(weight)
+            return bool((rough - exact).norm() < 0.05 * exact.norm())
+    return False
 
 
 class Int8Weight:
     def __init__(self, weight: Tensor) -> None:
         # Without VNNI, sums of two products pass through 16 bits, and full weights would overflow.
-        largest = _LARGEST if torch.cpu._is_vnni_supported() else _LARGEST // 2
-        parts = [_quantized(rotated(rows), largest) for rows in torch.split(weight, _ROWS_AT_ONCE)]
-        codes, scales = map(torch.cat, zip(*parts, strict=True))
-        self._packed = (
-            torch.ops.onednn.qlinear_prepack(codes, None),
-            scales[:, 0].float() / BLOCK,
-            torch.zeros(len(codes), dtype=torch.long),
-        )
+        has_vnni = torch.cpu.get_capabilities().get("avx512_vnni")
+        codes, scales = quantized_weight(weight, _LARGEST if has_vnni else _LARGEST // 2)
+        zeros = torch.zeros(len(codes), dtype=torch.long)
+        self._packed = torch.ops.onednn.qlinear_prepack(codes, None), scales, zeros
 
     def times(self, codes: Tensor, dtype: torch.dtype) -> Tensor:
         products: Tensor = torch.ops.onednn.qlinear_pointwise(

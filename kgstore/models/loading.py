@@ -1,22 +1,20 @@
 """Loading a language model, with its tokenizer and the runner that suits it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import transformers
-from safetensors import SafetensorError
 from torch import Tensor
 from transformers import PreTrainedModel
 
-from kgstore.core.errors import SetupError, brief
 from kgstore.models.hardware import pick_hardware
 from kgstore.models.networks import load_network
 from kgstore.models.packed import PackedRunner, can_pack
 from kgstore.models.padded import PaddedRunner
 from kgstore.models.runner import Runner, Tokens
+from kgstore.models.source import loading
 
 
 @dataclass(frozen=True)
@@ -48,18 +46,6 @@ class LanguageModel:
         return str(self.tokenizer.decode(list(tokens), skip_special_tokens=True))
 
 
-@contextmanager
-def loading(folder: Path, wanted: str) -> Iterator[None]:
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    try:
-        yield
-    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-        raise SetupError(
-            f"Could not load the model in {folder}: {brief(error)}\n"
-            f"Give {wanted}; if this one is damaged, delete it."
-        ) from error
-
-
 def load_pretrained(
     folder: Path, adapter: Path | None = None, *, device: str = "auto", precision: str = "auto"
 ) -> LanguageModel:
@@ -71,7 +57,9 @@ def load_pretrained(
             if config.is_encoder_decoder
             else transformers.AutoModelForCausalLM
         )
-        network, head = load_network(kind, folder, adapter, hardware)
+        if not (int8 := hardware.quantizes(config.to_dict())):
+            hardware.report_floats(folder)
+        network, head = load_network(kind, folder, adapter, hardware, int8=int8)
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     return LanguageModel(network, tokenizer, _runner(network, tokenizer, head))
 

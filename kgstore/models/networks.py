@@ -1,5 +1,6 @@
 """Loading a network with its adapter, in the precision that it will run in."""
 
+import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,21 +22,27 @@ class Network(NamedTuple):
 
 
 @torch.no_grad()
-def load_network(kind: Any, folder: Path, adapter: Path | None, hardware: Hardware) -> Network:
+def load_network(
+    kind: Any, folder: Path, adapter: Path | None, hardware: Hardware, *, int8: bool
+) -> Network:
     """`kind` is one of transformers' auto classes."""
-    in_int8 = hardware.quantizes(transformers.AutoConfig.from_pretrained(folder).model_type)
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    # oneDNN keeps a kernel for each of 1,024 shapes. Ours seldom recur, and cost gigabytes.
+    for cache in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "16")
     # In the checkpoint's own type, the weights are a mapping of its file, and not yet a copy.
-    network = kind.from_pretrained(folder, dtype="auto" if in_int8 else hardware.dtype)
+    network = kind.from_pretrained(folder, dtype="auto" if int8 else hardware.dtype)
     saved_dtype = network.dtype
     adapted = peft.PeftModel.from_pretrained(network, adapter) if adapter else None
-    if in_int8:
+    if int8:
         _quantize_layers(network, hardware.dtype)
         _copy_weights(network, hardware.dtype)  # which lets go of the mapping
     if adapted:
         network = adapted.merge_and_unload()
     head = getattr(network.get_output_embeddings(), "weight", None)
-    hardware.take(network)
-    if in_int8:
+    network.to(hardware.device).eval()
+    if int8:
+        quantize(network)
         _halve(network.get_input_embeddings(), saved_dtype)
     return Network(network, head)
 
@@ -62,7 +69,7 @@ def _copy_weights(module: nn.Module, dtype: torch.dtype) -> None:
 
 
 def _halve(embeddings: Any, saved_dtype: torch.dtype) -> None:
-    """Keep the table in 16 bits. In fp32 it is most of a quantized judge."""
+    """Keep the table in 16 bits."""
     if embeddings.weight.dtype == torch.float32 and suits(embeddings.weight.shape):
         half = torch.bfloat16 if saved_dtype == torch.bfloat16 else torch.float16
         embeddings.weight.data = embeddings.weight.data.to(half)

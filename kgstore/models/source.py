@@ -1,13 +1,19 @@
 """Which model a name stands for, and a hash of its weights. Nothing here loads one."""
 
-from collections.abc import Callable
+import errno
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
+from safetensors import SafetensorError
+
+from kgstore.core.errors import SetupError, brief
 from kgstore.core.keys import content_key, file_digest
 from kgstore.core.options import BuildOptions
 from kgstore.core.progress import log
+from kgstore.models.hardware import pick_hardware
 from kgstore.models.pool import Loadable
 from kgstore.runtime import hub
 
@@ -37,8 +43,6 @@ class ModelSource:
         self, role: str, loader: Callable[..., Model], options: BuildOptions
     ) -> Loadable[Model]:
         """For the pool. Roles that use the same weights in the same way share one copy."""
-        from kgstore.models.hardware import pick_hardware
-
         hardware = pick_hardware(options.device, options.precision)
         return Loadable(
             (self.digest, loader, hardware),
@@ -85,3 +89,16 @@ def optional(model: str | None, default: ModelSource) -> ModelSource | None:
     if model is None:
         return default
     return None if model.lower() == NONE else named(model)
+
+
+@contextmanager
+def loading(folder: Path, wanted: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            raise
+        raise SetupError(
+            f"Could not load the model in {folder}: {brief(error)}\n"
+            f"Give {wanted}; if this one is damaged, delete it."
+        ) from error

@@ -2,21 +2,19 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import torch
-import transformers
-from torch import Tensor
+import numpy as np
+from tokenizers import Encoding
 
 from kgstore.core.errors import SetupError
-from kgstore.models.batching import Budget, by_size
-from kgstore.models.hardware import pick_hardware
-from kgstore.models.loading import loading
-from kgstore.models.networks import load_network
+from kgstore.models.engines.engine import Engine, Floats
+from kgstore.models.engines.opening import open_engine
+from kgstore.models.hardware import configuration, pick_hardware
+from kgstore.models.source import loading
 
 _WINDOW, _OVERLAP = 448, 96
 _QUESTION_TOKENS, _ANSWER_TOKENS = 128, 32
-_BATCH_TOKENS = 1024
 _PROPOSALS = 20
 
 
@@ -30,88 +28,61 @@ class Span(NamedTuple):
 
 
 class _Window(NamedTuple):
-    ids: list[int]
-    types: list[int]
+    tokens: Encoding
     first: int
     """The place of the text's first token."""
     offsets: list[tuple[int, int]]
 
 
 class SpanReader:
-    def __init__(self, network: Any, tokenizer: Any) -> None:
-        self._network = network.eval()
-        self._tokenizer = tokenizer
-        self._window = min(tokenizer.model_max_length, _WINDOW)
-        self._budget = Budget(_BATCH_TOKENS, network.device)
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._window = min(engine.traits.window, _WINDOW)
 
-    @torch.inference_mode()
     def read(self, pairs: Sequence[tuple[str, str]]) -> list[list[Span]]:
         """For each (question, text), the likeliest spans, the best first. They may overlap."""
         windows = [
             (place, window) for place, pair in enumerate(pairs) for window in self._windows(*pair)
         ]
-
-        def read(budget: int) -> list[list[Span]]:
-            found: list[list[Span]] = [[] for _ in pairs]
-            for batch in by_size([len(window.ids) for _, window in windows], budget):
-                rows = [self._inputs(windows[n][1]) for n in batch]
-                inputs = self._tokenizer.pad(rows, padding_side="right", return_tensors="pt")
-                out = self._network(**inputs.to(self._network.device))
-                logits = zip(
-                    out.start_logits.float().cpu(), out.end_logits.float().cpu(), strict=True
-                )
-                for n, (starts, ends) in zip(batch, logits, strict=True):
-                    found[windows[n][0]] += _spans(windows[n][1], starts, ends)
-            return [sorted(spans, key=lambda span: -span.margin) for spans in found]
-
-        return self._budget.spend(read)
+        found: list[list[Span]] = [[] for _ in pairs]
+        outputs = self._engine.run([window.tokens for _, window in windows])
+        for (place, window), logits in zip(windows, outputs, strict=True):
+            found[place] += _spans(window, *logits.T)
+        return [sorted(spans, key=lambda span: -span.margin) for spans in found]
 
     def _windows(self, question: str, text: str) -> list[_Window]:
-        # A marker such as </s> in a user's text stays text.
-        asked, read = self._tokenizer(
-            [question, text], add_special_tokens=False, split_special_tokens=True, verbose=False
-        ).encodings
+        tokenizer = self._engine.tokenizer
+        asked, read = (tokenizer.encode(t, add_special_tokens=False) for t in (question, text))
         asked.truncate(min(_QUESTION_TOKENS, self._window // 3), direction="left")
-        room = self._window - len(asked.ids) - self._tokenizer.num_special_tokens_to_add(pair=True)
+        room = self._window - len(asked.ids) - tokenizer.num_special_tokens_to_add(True)
         read.truncate(room, min(_OVERLAP, room // 2))
-        joined = self._tokenizer.backend_tokenizer.post_process
         windows = []
         for part in (read, *read.overflowing):
-            both, places = joined(asked, part), part.offsets
+            both, places = tokenizer.post_process(asked, part), part.offsets
             end = len(both.ids) - both.special_tokens_mask[::-1].index(0) if places else 0
-            windows.append(_Window(both.ids, both.type_ids, end - len(places), places))
+            windows.append(_Window(both, end - len(places), places))
         return windows
 
-    def _inputs(self, window: _Window) -> dict[str, list[int]]:
-        if "token_type_ids" in self._tokenizer.model_input_names:
-            return {"input_ids": window.ids, "token_type_ids": window.types}
-        return {"input_ids": window.ids}
 
-
-def _spans(window: _Window, starts: Tensor, ends: Tensor) -> list[Span]:
+def _spans(window: _Window, starts: Floats, ends: Floats) -> list[Span]:
     count, nothing = len(window.offsets), float(starts[0] + ends[0])
-    inside = slice(window.first, window.first + count)
-    allowed = torch.ones(count, count, dtype=torch.bool).triu().tril(_ANSWER_TOKENS - 1)
-    sums = (starts[inside, None] + ends[None, inside]).masked_fill(~allowed, -torch.inf)
-    best = sums.flatten().topk(min(_PROPOSALS, count))
+    firsts, lasts = np.nonzero(np.tril(np.tri(count, dtype=bool).T, _ANSWER_TOKENS - 1))
+    sums = starts[window.first + firsts] + ends[window.first + lasts]
     return [
-        Span(window.offsets[n // count][0], window.offsets[n % count][1], score, score - nothing)
-        for score, n in zip(best.values.tolist(), best.indices.tolist(), strict=True)
+        Span(window.offsets[firsts[n]][0], window.offsets[lasts[n]][1], score, score - nothing)
+        for n in np.argsort(-sums, kind="stable")[: min(_PROPOSALS, count)]
+        for score in [float(sums[n])]
     ]
 
 
 def load_span_reader(
     folder: Path, adapter: Path | None = None, *, device: str = "auto", precision: str = "auto"
 ) -> SpanReader:
-    hardware = pick_hardware(device, precision)
     with loading(adapter or folder, "an extractive question-answering model"):
-        trained = transformers.AutoConfig.from_pretrained(folder).architectures or []
+        trained = configuration(folder).get("architectures") or []
         if not adapter and not any(name.endswith("ForQuestionAnswering") for name in trained):
             raise SetupError(
                 f"The model in {folder} marks no answers. Give --span-reader one that was trained "
                 "for extractive question answering, such as deepset/roberta-base-squad2."
             )
-        kind = transformers.AutoModelForQuestionAnswering
-        network = load_network(kind, folder, adapter, hardware).module
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-    return SpanReader(network, tokenizer)
+        return SpanReader(open_engine(folder, adapter, "spans", pick_hardware(device, precision)))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import torch
+import numpy as np
 
 from kgstore.core.question import Question
 from kgstore.core.science import Hypothesis, ScienceGraph
@@ -22,7 +22,8 @@ def similarities(
     """For each hypothesis and its supports, how near in meaning each support is to it."""
     groups = [(claim, *supports) for claim, supports in claims]
     vectors = encoder.encode([text for group in groups for text in group])
-    return [(rows[1:] @ rows[0]).tolist() for rows in torch.split(vectors, list(map(len, groups)))]
+    parts = np.split(vectors, np.cumsum(list(map(len, groups))))[:-1]
+    return [(rows[1:] @ rows[0]).tolist() for rows in parts]
 
 
 def evidence(nearness: Sequence[float]) -> list[int]:

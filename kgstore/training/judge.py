@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,11 @@ from kgstore.core.options import BuildOptions
 from kgstore.core.question import Question
 from kgstore.hypotheses.stems import stem_of
 from kgstore.models.encoder import TextEncoder
-from kgstore.models.hardware import FLOATS
-from kgstore.models.judge import Judge, load_judge
+from kgstore.models.engines.in_torch import TorchEngine
+from kgstore.models.hardware import FLOATS, pick_hardware
+from kgstore.models.judge import Judge
 from kgstore.models.pool import POOL
+from kgstore.models.source import loading
 from kgstore.pipeline.pipeline import Pipeline
 from kgstore.science import weighing
 from kgstore.store.database import Database, Login
@@ -75,29 +78,33 @@ def train(
     curriculum = Curriculum(files, recipe)
     sets = [labelled(name, questions) for name, questions in science.items()]
     folder, recipe = recipe.pinned()
-    judge = load_judge(folder, device=options.device, precision=FLOATS)
+    with loading(folder, "an entailment model"):
+        engine = TorchEngine.load(folder, None, "labels", pick_hardware(options.device, FLOATS))
+    loss = partial(_loss, engine, Judge(engine))
     with ExitStack() as stack:
         exams = stack.enter_context(closing(_Science(sets, options, recipe.seed))) if sets else None
 
         def loss_at(step: int) -> tuple[Tensor, int]:
             social = _social(curriculum.batch(step))
-            with torch.autocast(judge.network.device.type, enabled=False):
+            with torch.autocast(engine.network.device.type, enabled=False):
                 asked = exams.batch(step) if exams else []
-            losses = [_loss(judge, batch) for batch in (social, asked) if batch]
+            losses = [loss(batch) for batch in (social, asked) if batch]
             nothing = torch.zeros((), requires_grad=True)  # a step may draw no false tail
             return torch.stack(losses or [nothing]).mean(), len(social)
 
-        tuning = Tuning(judge.network, files, recipe, science=[Path(name).name for name in science])
-        return tuning.run(loss_at, curriculum.dev_loss(lambda batch: _loss(judge, _social(batch))))
+        names = [Path(name).name for name in science]
+        tuning = Tuning(engine.network, files, recipe, science=names)
+        return tuning.run(loss_at, curriculum.dev_loss(lambda batch: loss(_social(batch))))
 
 
 def _social(batch: list[Example]) -> list[Ranked]:
     return [quizzed(example) for example in batch if example.false]
 
 
-def _loss(judge: Judge, batch: list[Ranked]) -> Tensor:
+def _loss(engine: TorchEngine, judge: Judge, batch: list[Ranked]) -> Tensor:
     """Rank the right choice first. The critic has no rivals to compare, so put it above 0 too."""
-    margins = judge.margins([pair for pairs in batch for pair in pairs])
+    logits = torch.stack(engine.outputs(judge.encoded([p for pairs in batch for p in pairs])))
+    margins = logits[:, judge.entails] - logits[:, judge.contradicts]
     scores = torch.split(margins, [size for pairs in batch for size in (1, len(pairs) - 1)])
     right, wrong = (torch.cat(scores[start::2]) / _TEMPERATURE for start in (0, 1))
     signs = softplus(-right).mean() + softplus(wrong).mean()

@@ -14,10 +14,10 @@ import torch
 from safetensors.torch import load_file, save
 from torch import Tensor
 
-from kgstore.core.errors import InputError
+from kgstore.core.errors import InputError, SetupError
 from kgstore.core.progress import bar, log
 from kgstore.core.saving import replacement, save_text
-from kgstore.models.hardware import pick_hardware
+from kgstore.models.int8 import kernels_work
 from kgstore.models.source import ADAPTER_FILE
 from kgstore.runtime import hub
 from kgstore.training.frozen import freeze_below, quantize_base
@@ -96,7 +96,8 @@ class Tuning:
             self._record |= {"steps_done": 0, "tuples": 0, "seconds": 0.0, "loss": 0.0}
             self._record |= {"dev_losses": {}, "started_from": start and self._start_from(start)}
         if recipe.int8:
-            pick_hardware(network.device.type, "int8")  # which refuses where there is none
+            if network.device.type != "cpu" or not kernels_work():
+                raise SetupError("Training in int8 needs an x86 CPU with AVX2. Leave --int8 out.")
             quantize_base(network)
 
     def run(

@@ -9,7 +9,7 @@ from kgstore.core.errors import SetupError
 from kgstore.core.options import Decoding
 from kgstore.models.decoding import decode
 from kgstore.models.encoder import TextEncoder
-from kgstore.models.hardware import pick_hardware
+from kgstore.models.engines.in_torch import TorchEngine
 from kgstore.models.judge import Judge
 from kgstore.models.loading import load_pretrained
 from kgstore.models.runner import Continuation
@@ -29,7 +29,12 @@ COMET_TOLERANCE = 1e-3
 
 
 def encoder_on(device):
-    return TextEncoder(*tiny_models.build("bert"), pick_hardware(device, "fp32"))
+    network, tokenizer = tiny_models.build("bert")
+    return TextEncoder(TorchEngine(network.to(device), tokenizer, "meaning"), device)
+
+
+def judge_of(network, tokenizer):
+    return Judge(TorchEngine(network, tokenizer, "labels"))
 
 
 @torch.no_grad()
@@ -84,7 +89,7 @@ def test_a_judged_batch_scores_as_single_pairs_do_on_cpu(device):
     network, tokenizer = tiny_models.build("roberta")
     logits = [network(**tokenizer(*pair, return_tensors="pt")).logits[0] for pair in pairs]
     singly = [(entailment - contradiction).item() for entailment, contradiction in logits]
-    assert Judge(network.to(device), tokenizer).score(pairs) == pytest.approx(singly, abs=1e-3)
+    assert judge_of(network.to(device), tokenizer).score(pairs) == pytest.approx(singly, abs=1e-3)
 
 
 def limit_memory(network, tokens):
@@ -116,9 +121,9 @@ def test_batches_shrink_when_memory_runs_out(tmp_path, device, work):
 
     def run():
         if work == "judge":
-            return Judge(network.to(device), tokenizer).score([(t, "Ana is sad") for t in texts])
+            return judge_of(network.to(device), tokenizer).score([(t, "Ana is sad") for t in texts])
         if work == "encode":
-            encoder = TextEncoder(network, tokenizer, pick_hardware(device, "fp32"))
+            encoder = TextEncoder(TorchEngine(network.to(device), tokenizer, "meaning"), device)
             return encoder.encode(texts)[:, 0].tolist()
         if work == "generate":
             found = comet.generate([[text] for text in texts], Decoding.parse("greedy"), 0)

@@ -5,12 +5,11 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgstore.core.errors import SetupError
 from kgstore.core.options import Decoding
+from kgstore.core.progress import log
 from kgstore.models import hardware, int8, llama, packed
 from kgstore.models.decoding import MAX_TOKENS, decode
 from kgstore.models.forest import Forest
-from kgstore.models.judge import load_judge
 from kgstore.models.loading import load_pretrained
 from kgstore.models.packed import PACKABLE, PackedRunner
 from kgstore.models.runner import Continuation
@@ -22,7 +21,7 @@ TOKENS = st.lists(st.integers(3, 6), min_size=1, max_size=12).map(tuple)
 PROMPTS = [(5, 6, 7, 8), (5, 6, 7, 9, 10), (11,), (5, 6, 7, 8)]
 
 
-@pytest.fixture(scope="module", params=[*sorted(PACKABLE), "bloom", "bart"])
+@pytest.fixture(scope="module", params=[*sorted(PACKABLE), "bloom", "bart", "gptj", "mamba"])
 def pair(request, tmp_path_factory):
     folder = tiny_models.save(request.param, tmp_path_factory.mktemp("model"))
     ours = load_pretrained(folder, device="cpu", precision="fp32")
@@ -106,7 +105,7 @@ def test_beams_are_distinct_ranked_and_truly_scored(pair):
     drafts = decode(runner, PROMPTS, Decoding.parse("beam-4"), set(range(2, 60)), ["seed"] * 4)
     for prompt, beams in zip(PROMPTS, drafts, strict=True):
         assert len({beam.tokens for beam in beams}) == 4
-        assert [beam.total for beam in beams] == sorted((b.total for b in beams), reverse=True)
+        assert [beam.merit for beam in beams] == sorted((b.merit for b in beams), reverse=True)
         for beam in beams:
             expected = reference_score(network, prompt, beam.tokens)
             assert beam.mean_logprob == pytest.approx(expected, abs=1e-4)
@@ -132,22 +131,53 @@ def test_bf16_is_close_to_fp32(tiny):
     assert rough.tolist() == pytest.approx(exact.tolist(), abs=0.15)
 
 
+@pytest.fixture
+def cpu(monkeypatch):
+    """What the CPU is said to be capable of."""
+    capabilities = {"avx2": True}
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
+    int8.kernels_work.cache_clear()
+    yield capabilities
+    int8.kernels_work.cache_clear()
+
+
 @pytest.mark.parametrize("bf16", [True, False])
 @pytest.mark.parametrize("avx2", [True, False])
-def test_a_precision_only_on_a_cpu_that_has_it(monkeypatch, bf16, avx2):
-    monkeypatch.setattr(hardware.platform, "machine", lambda: "x86_64")
-    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: bf16)
-    monkeypatch.setattr(torch.cpu, "_is_vnni_supported", lambda: False)
-    monkeypatch.setattr(torch.cpu, "_is_avx2_supported", lambda: avx2)
-    assert hardware.pick_hardware("cpu")[1:] == (torch.bfloat16 if bf16 else torch.float32, avx2)
-    assert hardware.pick_hardware("cpu", "fp32")[1:] == (torch.float32, False)
+def test_a_precision_only_on_a_cpu_that_has_it(cpu, bf16, avx2):
+    cpu.update(avx2=avx2, avx512_bf16=bf16)
+    auto, exact = (hardware.pick_hardware("cpu", name) for name in ("auto", "fp32"))
+    assert auto.dtype == (torch.bfloat16 if bf16 else torch.float32)
+    assert auto.quantizes({"model_type": "llama"}) == avx2
+    assert auto.converts({"model_type": "bert"})
+    assert exact.dtype == torch.float32 and not exact.int8
     assert not hardware.pick_hardware("cpu", hardware.FLOATS).int8
 
 
-def test_int8_is_refused_where_it_cannot_run(monkeypatch):
-    monkeypatch.setattr(hardware.platform, "machine", lambda: "arm64")
-    with pytest.raises(SetupError, match="x86"):
-        hardware.pick_hardware("cpu", "int8")
+@pytest.mark.parametrize("fault", ["gone", "wrong", "architecture"])
+def test_a_model_that_cannot_run_in_int8_says_so_and_runs(cpu, fault, tmp_path, monkeypatch):
+    warnings = []
+    monkeypatch.setattr(log, "warning", lambda *parts: warnings.append(parts))
+    if fault == "gone":
+        monkeypatch.setattr(torch.ops, "onednn", object())
+    if fault == "wrong":
+        monkeypatch.setattr(int8, "_ZERO", 100)
+        monkeypatch.setattr(int8, "_LARGEST", 250)
+    folder = tiny_models.save("bloom" if fault == "architecture" else "llama", tmp_path)
+    for precision, said in (("auto", 0), ("int8", 1)):
+        runner = load_pretrained(folder, device="cpu", precision=precision).runner
+        assert runner.mean_logprobs([Continuation((5, 6), (7,))]) < 0 and len(warnings) == said
+
+
+@pytest.mark.parametrize("architecture", ["bloom", "bart", "t5"])
+@torch.no_grad()
+def test_any_architecture_decodes_with_a_cache(architecture, tmp_path):
+    model = load_pretrained(tiny_models.save(architecture, tmp_path), device="cpu")
+    widths = []
+    model.network.get_decoder().register_forward_hook(
+        lambda _, __, output: widths.append(output[0].shape[1])
+    )
+    decode(model.runner, PROMPTS, Decoding.parse("beam-2"), {2}, "abcd")
+    assert len(widths) > 3 and set(widths[1:]) == {1}
 
 
 @torch.no_grad()
@@ -176,8 +206,7 @@ def test_int8_is_close_to_fp32(tmp_path, architecture):
 
 
 @torch.no_grad()
-def test_the_fused_llama_layer_is_close_to_fp32(tmp_path, monkeypatch):
-    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
+def test_the_fused_llama_layer_is_close_to_fp32(tmp_path, cpu):
     shape = {"hidden_size": 256, "intermediate_size": 320, "head_dim": 128}
     network, tokenizer = tiny_models.build("llama", **shape, initializer_range=0.06)
     for name, weight in network.named_parameters():
@@ -191,12 +220,3 @@ def test_the_fused_llama_layer_is_close_to_fp32(tmp_path, monkeypatch):
     hidden, _ = Forest(rough).run([tokens], keep=False)
     exact = network.model(torch.tensor([tokens])).last_hidden_state[0]
     assert (hidden - exact).norm() < 0.08 * exact.norm()
-
-
-def test_deberta_scores_the_same_with_less_work(tmp_path):
-    judge = load_judge(tiny_models.save("deberta-v2", tmp_path), device="cpu", precision="fp32")
-    network, tokenizer = tiny_models.build("deberta-v2")
-    for words in (0, 5, 30, 2):
-        pair = ("Ana lost" + " plates" * words, "Ana is sad")
-        entailment, contradiction = network(**tokenizer(*pair, return_tensors="pt")).logits[0]
-        assert judge.score([pair]) == pytest.approx([(entailment - contradiction).item()], abs=1e-4)

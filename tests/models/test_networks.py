@@ -10,37 +10,36 @@ import transformers
 from kgstore.models import networks
 from kgstore.models.hardware import Hardware
 from kgstore.models.int8 import Int8Weight
+from kgstore.models.loading import load_pretrained
 
 import tiny_models
 
 pytestmark = pytest.mark.slow
-INT8 = Hardware(torch.device("cpu"), torch.float32, int8=True)
+INT8 = Hardware("cpu", "int8")
 WIDE = {"hidden_size": 256, "intermediate_size": 256, "initializer_range": 0.05}
-CAUSAL, JUDGE = transformers.AutoModelForCausalLM, transformers.AutoModelForSequenceClassification
+CAUSAL = transformers.AutoModelForCausalLM
 
 
 def saved(folder, architecture, dtype, **shape):
-    network, _ = tiny_models.build(architecture, **WIDE | shape)
+    network, tokenizer = tiny_models.build(architecture, **WIDE | shape)
+    tokenizer.save_pretrained(folder)
     network.to(dtype).save_pretrained(folder)
     return folder
 
 
 @pytest.mark.parametrize("running", [torch.float32, torch.bfloat16])
-@pytest.mark.parametrize(
-    ("architecture", "kind", "dtype"),
-    [("qwen2", CAUSAL, torch.bfloat16), ("roberta", JUDGE, torch.float32)],
-)
 @torch.no_grad()
-def test_an_adapter_is_merged_as_peft_would(tmp_path, architecture, kind, dtype, running):
-    base = saved(tmp_path / "base", architecture, dtype)
+def test_an_adapter_is_merged_as_peft_would(tmp_path, running, monkeypatch):
+    monkeypatch.setattr(Hardware, "dtype", running)
+    base = saved(tmp_path / "base", "qwen2", torch.bfloat16)
     lora = peft.LoraConfig(target_modules="all-linear", init_lora_weights=False, lora_alpha=32)
-    adapted = peft.get_peft_model(kind.from_pretrained(base, dtype=torch.float32), lora)
+    adapted = peft.get_peft_model(CAUSAL.from_pretrained(base, dtype=torch.float32), lora)
     adapted.save_pretrained(tmp_path / "adapter")
-    tokens, hardware = torch.arange(5, 25)[None], INT8._replace(dtype=running)
+    tokens = torch.arange(5, 25)[None]
     exact = adapted.merge_and_unload()(tokens).logits
 
     def error(adapter):
-        logits = networks.load_network(kind, base, adapter, hardware).module(tokens).logits
+        logits = networks.load_network(CAUSAL, base, adapter, INT8, int8=True).module(tokens).logits
         return (logits - exact).norm() / exact.norm()
 
     assert error(tmp_path / "adapter") < 0.15 < 0.3 < error(None)
@@ -61,24 +60,24 @@ def test_one_layer_at_a_time_is_held_in_fp32(tmp_path, monkeypatch):
     monkeypatch.setattr(
         CAUSAL, "from_pretrained", lambda *a, **k: loaded.append(load(*a, **k)) or loaded[0]
     )
-    networks.load_network(CAUSAL, folder, None, INT8)
+    networks.load_network(CAUSAL, folder, None, INT8, int8=True)
     assert max(held) == 1
 
 
 @pytest.mark.parametrize(
-    ("architecture", "kind", "shape"),
+    ("architecture", "shape"),
     [
-        ("llama", CAUSAL, {"head_dim": 128, "tie_word_embeddings": True}),
-        ("roberta", JUDGE, {"max_position_embeddings": 64}),
-        ("bloom", CAUSAL, {}),  # which is never quantized
+        ("llama", {"head_dim": 128, "tie_word_embeddings": True}),
+        ("bloom", {}),  # which is never quantized
     ],
 )
-def test_the_footprint_is_what_stays_loaded(tmp_path, architecture, kind, shape):
+def test_the_footprint_is_what_stays_loaded(tmp_path, architecture, shape):
     def int8_bytes():
         gc.collect()
         return sum(o._packed[0].numel() for o in gc.get_objects() if type(o) is Int8Weight)
 
     folder, before = saved(tmp_path, architecture, torch.float32, **shape), int8_bytes()
-    network = networks.load_network(kind, folder, None, INT8).module
+    network = load_pretrained(folder, device="cpu").network
     held = int8_bytes() - before + sum(weight.nbytes for weight in network.parameters())
+    (folder / "tokenizer.json").unlink()
     assert INT8.footprint(folder) == pytest.approx(held, rel=0.05)

@@ -50,7 +50,7 @@ class Features:
 
 def featurize(graphs: Sequence[StoredGraph], encoder: TextEncoder) -> list[Features]:
     texts = list(dict.fromkeys(text for graph in graphs for text in _texts(graph)))
-    vectors = dict(zip(texts, encoder.encode(texts).numpy(), strict=True))
+    vectors = dict(zip(texts, encoder.encode(texts), strict=True))
     return [_Featurizer(graph, encoder, vectors).features() for graph in graphs]
 
 

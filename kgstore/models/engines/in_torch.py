@@ -1,0 +1,70 @@
+"""The engine for any architecture, for GPUs, and for training."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from tokenizers import Encoding
+from torch import Tensor
+
+from kgstore.models.batching import Budget
+from kgstore.models.engines.engine import Floats, Task, Traits, batches, plain
+from kgstore.models.hardware import Hardware
+from kgstore.models.networks import load_network
+
+_BATCH_TOKENS = 1024
+_KINDS = {
+    "labels": transformers.AutoModelForSequenceClassification,
+    "spans": transformers.AutoModelForQuestionAnswering,
+    "meaning": transformers.AutoModel,
+}
+
+
+class TorchEngine:
+    def __init__(self, network: Any, tokenizer: Any, task: Task) -> None:
+        self.network, self.task = network.eval(), task
+        self.tokenizer = plain(tokenizer.backend_tokenizer)
+        self.traits = Traits(
+            int(tokenizer.model_max_length),
+            {name.lower(): place for place, name in network.config.id2label.items()},
+            "token_type_ids" in tokenizer.model_input_names,
+            tokenizer.pad_token_id or 0,
+        )
+        self._budget = Budget(_BATCH_TOKENS, network.device)
+
+    @classmethod
+    def load(
+        cls, folder: Path, adapter: Path | None, task: Task, hardware: Hardware
+    ) -> "TorchEngine":
+        network = load_network(_KINDS[task], folder, adapter, hardware, int8=False).module
+        return cls(network, transformers.AutoTokenizer.from_pretrained(folder), task)
+
+    def pieces(self) -> Floats:
+        vectors: Floats = self.network.get_input_embeddings().weight.detach().float().cpu().numpy()
+        return vectors
+
+    @torch.inference_mode()
+    def run(self, texts: Sequence[Encoding]) -> list[Floats]:
+        return [output.cpu().numpy() for output in self.outputs(texts)]
+
+    def outputs(self, texts: Sequence[Encoding]) -> list[Tensor]:
+        """Differentiable."""
+        return self._budget.spend(partial(self._outputs, texts))
+
+    def _outputs(self, texts: Sequence[Encoding], budget: int) -> list[Tensor]:
+        found: dict[int, Tensor] = {}
+        for places, *arrays in batches(texts, self.traits, budget):
+            ids, types, mask = (torch.from_numpy(a).to(self.network.device) for a in arrays)
+            typed = {"token_type_ids": types} if self.traits.typed else {}
+            output = self.network(input_ids=ids, attention_mask=mask, **typed)
+            if self.task == "spans":
+                rows = torch.stack([output.start_logits, output.end_logits], 2)
+            elif self.task == "meaning":
+                rows = (output.last_hidden_state.float() * mask[..., None]).sum(1)
+            else:
+                rows = output.logits
+            found.update(zip(places, rows.float(), strict=True))
+        return [found[place] for place in range(len(texts))]
