@@ -12,6 +12,7 @@ from .output import show
 
 @click.command()
 @options.weights
+@options.vectors
 @options.device
 @click.option("--replace", is_flag=True, help="Delete the vectors that other weights made.")
 def embed(replace: bool, **given: Any) -> None:

@@ -62,6 +62,11 @@ extractor = click.option("--extractor", type=one_of(options.EXTRACTORS), help="[
 weights = click.option(
     "--weights", metavar="FOLDER", help="KG² weights, in place of those shipped."
 )
+vectors = click.option(
+    "--vectors",
+    type=one_of(options.VECTORS),
+    help="scoring: store only those that science answers need.  [default: all]",
+)
 
 judge = click.option(
     "--judge", metavar="NAME|none", help="Entailment model: a folder or a hub name."
@@ -87,6 +92,7 @@ models = together(
     corpus,
     extractor,
     weights,
+    vectors,
 )
 building = together(
     click.option("--kind", type=one_of(options.KINDS), help="Treat every question as this kind."),

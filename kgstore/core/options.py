@@ -21,6 +21,7 @@ MODEL_FORMATS = ("auto", "phrases", "comet", "comet-aaai")
 EXTRACTORS = ("parse", "stanford", "stanford-openie")
 DEVICES = ("auto", "cpu", "cuda")
 PRECISIONS = ("auto", "fp32", "bf16", "int8")
+ALL, SCORING = VECTORS = ("all", "scoring")
 _PRESET_OPTIONS = {
     DEFAULT: {"extractor": EXTRACTORS[0]},
     LARGE: {"extractor": EXTRACTORS[0]},
@@ -77,6 +78,9 @@ class BuildOptions:
     """`cpu` or `cuda`. Not part of a graph's settings."""
     precision: str = "auto"
     """`fp32`, `bf16` or `int8`. Not part of a graph's settings."""
+    vectors: str = ALL
+    """With `scoring`, a science graph gets only those that its answer needs. Not part of a graph's
+    settings."""
 
     def __post_init__(self) -> None:
         check_choice("preset", self.preset, PRESETS)
@@ -87,6 +91,7 @@ class BuildOptions:
         check_choice("extractor", self.extractor, EXTRACTORS)
         check_choice("device", self.device, DEVICES)
         check_choice("precision", self.precision, PRECISIONS)
+        check_choice("choice of vectors", self.vectors, VECTORS)
         limits.check_text("corpus name", self.corpus, limits.ID_CHARACTERS)
         if self.hops < 0:
             raise InputError(f"hops is {self.hops}. Give 0 or more.")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kgstore.core.background import Background
 from kgstore.core.errors import InputError
-from kgstore.core.options import PAPER, SCIENCE, BuildOptions, Reasoning
+from kgstore.core.options import PAPER, SCIENCE, SCORING, BuildOptions, Reasoning
 from kgstore.core.progress import bar
 from kgstore.core.question import Question
 from kgstore.core.science import ScienceGraph
@@ -25,7 +25,7 @@ from kgstore.science.retrieval import retrieve
 from kgstore.store import science
 from kgstore.store.corpus import find_corpus
 from kgstore.store.database import Database, Row
-from kgstore.store.embeddings import science_graphs
+from kgstore.store.embeddings import lacks_vectors, science_graphs
 from kgstore.store.questions import stored_graphs
 from kgstore.store.reasoning import query_parameters
 from kgstore.store.science import Built, Written
@@ -131,11 +131,12 @@ class ScienceSolver:
         """Embed every stored graph that lacks these weights' vectors. Returns how many."""
         from kgstore.science.kg2.embedder import embed
 
-        model = model_name(self._options.weights)
+        model, scoring = model_name(self._options.weights), self._options.vectors == SCORING
         keys = [
-            key
-            for key, models in science_graphs(self._database).items()
-            if model not in models or (only and len(models) > 1)
+            graph["key"]
+            for graph in science_graphs(self._database)
+            if lacks_vectors(graph, model, scoring=scoring)
+            or (only and len(graph["embedded_by"]) > 1)
         ]
         with bar("Embedding", len(keys), "graph") as progress, Background() as writer:
             for batch in batched(keys, self.batch_size):
@@ -190,8 +191,8 @@ class ScienceSolver:
         return bool(graph["settings"] == self.settings.key)
 
     def _lacks_vectors(self, graph: Row | None) -> bool:
-        embedded_by = graph.get("embedded_by", ()) if graph else ()
-        return self._embeds and model_name(self._options.weights) not in embedded_by
+        model = model_name(self._options.weights)
+        return self._embeds and lacks_vectors(graph or {}, model, scoring=True)
 
     def _write(self, questions: Sequence[Question], stored: dict[str, _Stored]) -> None:
         from kgstore.science import builder

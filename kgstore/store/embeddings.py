@@ -6,9 +6,15 @@ from kgstore.core.science import Embedding
 from kgstore.store.database import Database, Row, Transaction
 
 
-def science_graphs(database: Database) -> dict[str, list[str]]:
-    """Every science graph's key, with the models that have embedded it."""
-    return {row["key"]: row["embedded_by"] for row in database.read("read/science_keys")}
+def lacks_vectors(graph: Row, model: str, *, scoring: bool) -> bool:
+    """With `scoring`, those for scoring are enough."""
+    is_sparse = model in (graph.get("scoring_only") or ())
+    return model not in (graph.get("embedded_by") or ()) or (is_sparse and not scoring)
+
+
+def science_graphs(database: Database) -> list[Row]:
+    """Each one's `key`, `embedded_by` and `scoring_only`."""
+    return database.read("read/science_keys")
 
 
 def unindexed_predicates(database: Database, keys: Sequence[str]) -> dict[str, str]:
@@ -25,6 +31,7 @@ def write_embeddings(
     predicate_vectors: Mapping[str, list[float]],
     *,
     only: bool = False,
+    scoring: bool = False,
 ) -> None:
     """Give graphs this model's vectors; with `only`, drop other models' too. One that has been
     replaced since it was `built` is left to whoever replaced it."""
@@ -33,9 +40,9 @@ def write_embeddings(
         graphs = [row["graph"] for row in transaction.run("read/graphs", keys=list(embeddings))]
         return [graph for graph in graphs if graph["built_at"] == built.get(graph["kg_key"])]
 
-    def write(transaction: Transaction) -> None:
+    def write(transaction: Transaction) -> list[str]:
         graphs = unchanged(transaction)
-        lacking = [g["kg_key"] for g in graphs if model not in g.get("embedded_by", ())]
+        lacking = [g["kg_key"] for g in graphs if lacks_vectors(g, model, scoring=scoring)]
         keys = [graph["kg_key"] for graph in graphs] if only else lacking
         transaction.run(
             "write/clear_embeddings", keys=keys, lacking=lacking, model=model, only=only
@@ -43,12 +50,13 @@ def write_embeddings(
         rows = _sides([embedding for key in lacking for embedding in embeddings[key]])
         transaction.run("write/embeddings", rows=rows, model=model)
         transaction.run("write/predicate_vectors", rows=list(predicate_vectors.items()))
+        return lacking
 
     def mark(transaction: Transaction) -> None:
-        keys = [graph["kg_key"] for graph in unchanged(transaction)]
-        transaction.run("write/embedded", keys=keys, model=model)
+        keys = [graph["kg_key"] for graph in unchanged(transaction) if graph["kg_key"] in written]
+        transaction.run("write/embedded", keys=keys, model=model, scoring=scoring)
 
-    database.transact(write)
+    written = database.transact(write)
     database.transact(mark)  # apart, so that whoever sees the mark sees all the vectors
 
 

@@ -207,3 +207,24 @@ def test_a_file_of_both_kinds_keeps_its_order_and_kind_overrides(store, small):
         results = cli_json("answer", *small, *options, input=mixed)
         assert [result["id"] for result in results] == ["barometer", "keys", "roots"]
         assert [result["kind"] for result in results] == kinds
+
+
+def test_vectors_for_scoring_give_the_same_answers_and_can_be_filled_in(store, database):
+    def stored():
+        counts = """RETURN COUNT { ()-[:EMBEDS]->(:Term) } AS terms,
+                           COUNT { (p:Predicate WHERE p.vector IS NOT NULL) } AS tuples"""
+        return all(raw(database, counts)[0].values()), any(raw(database, counts)[0].values())
+
+    sparse = cli_json("answer", *KG2_ALONE, "--vectors", "scoring")
+    assert cli_json("answer", *KG2_ALONE) == sparse and stored() == (False, False)
+    assert "Embedded 0 " in cli("embed", "--vectors", "scoring").stdout
+    assert "Embedded 4 " in cli("embed").stdout and stored() == (True, True)
+    assert "Embedded 0 " in cli("embed").stdout
+    filled = len(snapshot(database))
+    cli("delete", "--all")
+    whole = cli_json("answer", *KG2_ALONE)
+    assert len(snapshot(database)) == filled
+    for one, other in zip(sparse, whole, strict=True):
+        assert [c["score"] for c in one["choices"]] == pytest.approx(
+            [c["score"] for c in other["choices"]], abs=1e-3
+        )

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from kgstore.core.background import Background
-from kgstore.core.options import BuildOptions
+from kgstore.core.options import SCORING, BuildOptions
 from kgstore.core.science import Embedding, StoredGraph
 from kgstore.core.streams import batched
 from kgstore.models.batching import Budget
@@ -40,7 +40,7 @@ def embed(
     if not (graphs := read_graphs(database, keys)):
         return
     model, file = source.model_name(options.weights), source.weights_file(options.weights)
-    device = pick_device(options.device)
+    device = torch.device(pick_device(options.device))
     kg2 = Loadable((model, device), lambda: Network.load(file).to(device), lambda: 0)
     with using_encoder(options) as encoder, POOL.using(kg2) as network:
         features = featurize(graphs, encoder)
@@ -52,14 +52,24 @@ def embed(
         graph.key: list(_embeddings(graph, arrays, own, blank))
         for graph, arrays, own in zip(graphs, features, vectors, strict=True)
     }
-    # KG²'s vectors depend on the question. The index needs one that depends on the tuple alone.
-    predicates = {e.node for each in embeddings.values() for e in each if e.label == "Predicate"}
+    indexed: dict[str, list[float]] = {}
     writer.wait()
-    tuples = unindexed_predicates(database, sorted(predicates))
+    if scoring := options.vectors == SCORING:
+        embeddings = {key: [e for e in own if e.label != "Term"] for key, own in embeddings.items()}
+    else:
+        keys = sorted(
+            {e.node for own in embeddings.values() for e in own if e.label == "Predicate"}
+        )
+        indexed = _meanings(database, options, keys)
+    write = partial(write_embeddings, database, model, built, embeddings, indexed)
+    writer.run(partial(write, only=only, scoring=scoring))
+
+
+def _meanings(database: Database, options: BuildOptions, keys: list[str]) -> dict[str, list[float]]:
+    """KG²'s vectors depend on the question. The index needs one that depends on the tuple alone."""
+    tuples = unindexed_predicates(database, keys)
     with using_encoder(options) as encoder:
-        meanings = encoder.encode_tuples(list(tuples.values())).tolist()
-    indexed = dict(zip(tuples, meanings, strict=True))
-    writer.run(partial(write_embeddings, database, model, built, embeddings, indexed, only=only))
+        return dict(zip(tuples, encoder.encode_tuples(list(tuples.values())).tolist(), strict=True))
 
 
 def _vectors(
