@@ -15,7 +15,7 @@ import torch
 
 from kgstore import BuildOptions, KGStore
 from kgstore.core.walk import DIRECT, MARGINAL, WalkWeights
-from kgstore.corpus.walking import on_whole_graph
+from kgstore.corpus.walking import with_walker
 from kgstore.store.walk import run_walk
 
 NOW = WalkWeights()
@@ -25,7 +25,7 @@ STEP = [name for name in NOW.step if name != "stop"]
 def walks(corpus, file, count):
     """For each question: its routes by both methods, and the keys of its supports."""
     with KGStore(BuildOptions(corpus=corpus)) as store, Path(file).open(encoding="utf-8") as lines:
-        walker = on_whole_graph(store._database, store._options, lambda walker: walker)
+        walker = with_walker(store._database, store._options, lambda walker: walker)
         rows = store.query(
             "MATCH (p:Passage {corpus: $c}) RETURN p.record, p.kg_key", {"c": corpus}
         )

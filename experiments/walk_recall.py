@@ -10,14 +10,14 @@ from statistics import fmean
 
 from kgstore import BuildOptions, OpenQuestionFile
 from kgstore.core.walk import MARGINAL, WalkWeights
-from kgstore.corpus.walking import on_whole_graph
+from kgstore.corpus.walking import with_walker
 from kgstore.store.database import Database, Login
 
 NO_TUPLES = WalkWeights(step={**WalkWeights().step, "tuple": 0.0})
 
 with closing(Database(Login.from_environment())) as database:
     for corpus, file in (pair.split("=", 1) for pair in sys.argv[1:]):
-        walker = on_whole_graph(database, BuildOptions(corpus=corpus), lambda walker: walker)
+        walker = with_walker(database, BuildOptions(corpus=corpus), lambda walker: walker)
         recalls = defaultdict(list)
         for question in OpenQuestionFile(file):
             scores = walker.walk(question.question).scores

@@ -18,7 +18,7 @@ from kgstore import BuildOptions, KGStore, QuestionFile
 from kgstore.core.science import Support
 from kgstore.core.walk import MARGINAL
 from kgstore.corpus.index import SUPPORTS
-from kgstore.corpus.walking import on_whole_graph
+from kgstore.corpus.walking import with_walker
 from kgstore.evaluation.accuracy import paired_interval
 from kgstore.hypotheses.stems import stem_of
 from kgstore.science.retrieval import Retrieved, retrieve
@@ -41,7 +41,7 @@ def walked(database, options, questions):
             },
         )
 
-    return on_whole_graph(database, options, found)
+    return with_walker(database, options, found)
 
 
 questions = list(QuestionFile(sys.argv[1]))

@@ -1,3 +1,5 @@
+// With $unless, only those that these makers have not read in full.
 MATCH (:Corpus {kg_key: $corpus})-[:HAS_DOCUMENT]->(document:Document)
+WHERE NOT coalesce(document.extracted_by = $unless, false)
 RETURN document {.*} AS document
 ORDER BY document.path

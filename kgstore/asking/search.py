@@ -12,7 +12,7 @@ from kgstore.core.replies import LINK, Hit, Search, quoting
 from kgstore.core.results import Path, Step
 from kgstore.core.walk import MOST_STEPS, Excerpt, Route, WalkWeights
 from kgstore.core.words import stems
-from kgstore.corpus.walking import Walker, on_whole_graph
+from kgstore.corpus.walking import Walker, with_walker
 from kgstore.store.database import Database, Row
 from kgstore.store.queries import cypher
 from kgstore.store.reasoning import PATHS_SHOWN
@@ -42,7 +42,7 @@ def search(
             tuple(_path(question.question, route, excerpts) for route in routes),
         )
 
-    return on_whole_graph(database, options, found, wait=wait)
+    return with_walker(database, options, found, wait=wait)
 
 
 def search_query(
@@ -54,7 +54,7 @@ def search_query(
 ) -> tuple[str, Row]:
     """The Cypher and the parameters that `search` runs."""
     weights = _weights(reasoning, top)
-    parameters = on_whole_graph(
+    parameters = with_walker(
         database, options, lambda walker: walker.parameters(question.question, weights, top)
     )
     return cypher(query_name(reasoning.method_for(OPEN))), parameters

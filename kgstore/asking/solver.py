@@ -13,7 +13,7 @@ from kgstore.core.replies import Reply
 from kgstore.core.settings import Settings
 from kgstore.core.walk import WalkWeights
 from kgstore.corpus.extracting import makers_for
-from kgstore.corpus.walking import ChangedError, Walker, on_whole_graph
+from kgstore.corpus.walking import ChangedError, Walker, with_walker
 from kgstore.models import running, source
 from kgstore.store import readings
 from kgstore.store.corpus import find_corpus
@@ -109,5 +109,5 @@ class OpenSolver:
 
         with self._building:  # so that threads do not build one graph twice
             if not self._current(question):
-                on_whole_graph(self._database, self._options, write, wait=wait)
+                with_walker(self._database, self._options, write, wait=wait)
         return self._stored(question)

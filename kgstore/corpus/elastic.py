@@ -1,13 +1,9 @@
 """Elasticsearch as the search back end, for corpora too large to keep in Neo4j."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any
 
-import elasticsearch
 import Stemmer
-from elasticsearch import helpers
 
 from kgstore.core.connections import Connections
 from kgstore.core.documents import Sentence, StoredPassage
@@ -16,21 +12,31 @@ from kgstore.core.progress import log
 from kgstore.core.science import Support
 from kgstore.core.streams import batched
 from kgstore.core.words import Clauses, can_support, identifiers, indexed_words, search_words
-from kgstore.corpus.elastic_client import RETRIES, ForbiddenError, connect, errors, reason, refusal
+from kgstore.corpus.elastic_client import (
+    EDITIONS_AT_ONCE,
+    ForbiddenError,
+    Json,
+    Requests,
+    connect,
+    errors,
+)
 from kgstore.store.corpus import Corpus, Document, current_editions, mark_reindexed
 from kgstore.store.database import Database
 from kgstore.store.drafts import drafts
+from kgstore.store.extracted import stored_vectors
 from kgstore.store.migrations.corpus import into_passages
 
-Json = dict[str, Any]
-
-_EDITIONS_AT_ONCE = 10_000
 _SENTENCES_A_PASSAGE = 2**20
 _PROPERTIES: dict[str, Json] = {
     "document": {"type": "keyword"},  # its edition
     "order": {"type": "long", "index": False},
     # Stemmed here, since not every distribution of the server has a stemmer.
     "stems": {"type": "text", "analyzer": "whitespace", "index_options": "freqs"},
+}
+_PASSAGE_PROPERTIES: dict[str, Json] = {
+    "document": _PROPERTIES["document"],
+    "stems": _PROPERTIES["stems"],
+    "vector": {"type": "dense_vector", "dims": 384, "index": True, "similarity": "cosine"},
 }
 
 
@@ -40,48 +46,65 @@ class ElasticIndex:
     def __init__(self, database: Database, corpus: Corpus) -> None:
         self.database = database
         self.corpus = corpus
-        self._name = f"kgstore-{corpus.index}"
-        self._connections = database.login.connections
-        self._client = connect(self._connections)
+        name, connections = f"kgstore-{corpus.index}", database.login.connections
+        lost = (
+            f"This Elasticsearch has no index for the corpus {corpus.name!r}. Check "
+            f"ELASTICSEARCH_URL; or run `kgstore corpus remove --all --corpus {corpus.name}`, and "
+            "add the corpus again."
+        )
+        self._sentences = Requests(connections, name, lost)
+        self._passages = Requests(connections, f"{name}-passages", lost)
         self._outdated = corpus.outdated
 
     def create(self) -> None:
-        with self._errors():
-            if self._client.indices.exists(index=self._name):
-                self._client.indices.put_mapping(index=self._name, properties=_PROPERTIES)
-            elif self.corpus.sentences:
-                raise self._lost()
-            else:
-                self._client.indices.create(
-                    index=self._name,
-                    mappings={
-                        "dynamic": False,
-                        "_source": {"excludes": ["stems"]},
-                        "properties": _PROPERTIES,
-                    },
-                    # One shard, so that BM25's statistics are those of the whole corpus.
-                    settings={"number_of_shards": 1, "auto_expand_replicas": "0-1"},
-                )
+        sentences = self._sentences
+        if sentences.exists():
+            with sentences.errors():
+                sentences.client.indices.put_mapping(index=sentences.name, properties=_PROPERTIES)
+        elif self.corpus.sentences:
+            raise StoreError(sentences.lost)
+        else:
+            sentences.create(_PROPERTIES, unstored=["stems"])
 
     def drop(self) -> None:
-        with self._errors():
-            self._client.indices.delete(index=self._name, ignore_unavailable=True)
+        self._passages.drop()
+        self._sentences.drop()
 
     def add(self, passages: Sequence[StoredPassage]) -> None:
         stemmer = _stemmer()
-        self._bulk(action for passage in passages for action in _actions(passage, stemmer))
+        self._sentences.bulk(
+            action for passage in passages for action in _actions(passage, stemmer)
+        )
 
     def remove(self, editions: Sequence[str]) -> None:
-        self.commit()
-        for some in batched(editions, _EDITIONS_AT_ONCE):
-            query = {"query": {"terms": {"document": some}}, "_source": False}
-            hits = self._scan(query, ignore_unavailable=True)
-            self._bulk({"_op_type": "delete", "_id": hit["_id"]} for hit in hits)
-        self.commit()
+        self._passages.remove(editions)
+        self._sentences.remove(editions)
 
     def commit(self) -> None:
-        with self._errors():
-            self._client.indices.refresh(index=self._name, ignore_unavailable=True)
+        self._sentences.refresh()
+
+    def add_extracted(self, documents: Sequence[Document]) -> None:
+        if not self._passages.exists():
+            try:
+                self._passages.create(_PASSAGE_PROPERTIES, unstored=["stems", "vector"])
+            except StoreError:
+                if not self._passages.exists():  # or another process was quicker
+                    raise
+        editions = [document.edition for document in documents]
+        self._passages.bulk(
+            {"_id": f"{row['document']}.{row['key']}", "_source": row}
+            for row in stored_vectors(self.database, editions)
+        )
+        # One that left the corpus meanwhile may have been removed before it was written.
+        self._passages.remove(set(editions) - current_editions(self.database, editions))
+
+    def candidates(self, stems: Sequence[str], vector: list[float], limit: int) -> list[str]:
+        if not self._passages.exists():  # nothing is extracted in full yet
+            return []
+        nearest = {"field": "vector", "query_vector": vector, "k": limit, "num_candidates": limit}
+        ways: list[Json] = [{"query": {"match": {"stems": " ".join(stems)}}}, {"knn": nearest}]
+        found = self._passages.search({**way, "size": limit, "_source": False} for way in ways)
+        return [hit["_id"].rpartition(".")[2] for hits in found for hit in hits]
 
     def search(self, queries: Sequence[Clauses], limit: int) -> list[list[Support]]:
         if self._outdated:
@@ -99,9 +122,9 @@ class ElasticIndex:
     def passages(self, document: Document) -> Iterator[StoredPassage]:
         query = {"query": {"term": {"document": document.edition}}}
         if document.edition == document.key:  # format 1 stored neither passages nor an order
-            yield from into_passages(document.key, map(_sentence, self._scan(query)), 0)
+            yield from into_passages(document.key, map(_sentence, self._sentences.scan(query)), 0)
             return
-        hits = self._scan({**query, "sort": "order"}, preserve_order=True)
+        hits = self._sentences.scan({**query, "sort": "order"}, preserve_order=True)
         for position, group in groupby(hits, lambda hit: hit["sort"][0] // _SENTENCES_A_PASSAGE):
             members = list(group)
             if opening := members[0]["_source"].get("opens"):  # or it is being deleted
@@ -112,28 +135,20 @@ class ElasticIndex:
         self, queries: Sequence[Clauses], limit: int, hidden: set[str]
     ) -> list[list[Support]]:
         stemmer = _stemmer()
-        without = [{"terms": {"document": some}} for some in batched(hidden, _EDITIONS_AT_ONCE)]
-        searches: list[Json] = []
-        for query in queries:
-            wanted = {"must": [_any_of(clause, stemmer) for clause in query], "must_not": without}
-            searches += [{}, {"query": {"bool": wanted}, "size": limit, "track_total_hits": False}]
-        with self._errors():
-            responses = self._client.msearch(index=self._name, searches=searches)["responses"]
-        for response in responses:
-            if response.get("status") == 404:
-                raise self._lost()
-            # A partial result would be stored as if it were whole.
-            if "error" in response or response["timed_out"] or response["_shards"]["failed"]:
-                cause = reason(response.get("error", "a shard did not answer"))
-                raise StoreError(f"A search in Elasticsearch failed: {cause}\nTry again.")
-        return [[Support(_sentence(h), h["_score"]) for h in r["hits"]["hits"]] for r in responses]
+        without = [{"terms": {"document": some}} for some in batched(hidden, EDITIONS_AT_ONCE)]
+        musts = ([_any_of(clause, stemmer) for clause in query] for query in queries)
+        found = self._sentences.search(
+            {"query": {"bool": {"must": must, "must_not": without}}, "size": limit}
+            for must in musts
+        )
+        return [[Support(_sentence(hit), hit["_score"]) for hit in hits] for hits in found]
 
     def _reindex(self) -> None:
         """The part of the migration from format 1 that has to wait for this server."""
         stemmer = _stemmer()
 
         def updates() -> Iterator[Json]:
-            for hit in self._scan(
+            for hit in self._sentences.scan(
                 {"query": {"bool": {"must_not": {"exists": {"field": "order"}}}}}
             ):
                 text = hit["_source"]["text"]
@@ -143,7 +158,8 @@ class ElasticIndex:
 
         log.info("Bringing the index of the corpus %r up to date.", self.corpus.name)
         try:
-            self._bulk(updates(), ignore_status=(404, 409))  # 409: another process was quicker
+            # 409: another process was quicker.
+            self._sentences.bulk(updates(), ignore_status=(404, 409))
             self.commit()
             mark_reindexed(self.database, self.corpus)
         except ForbiddenError:
@@ -153,43 +169,6 @@ class ElasticIndex:
                 self.corpus.name,
             )
         self._outdated = False
-
-    def _scan(self, query: Json, **options: Any) -> Iterator[Json]:
-        with self._errors():
-            yield from helpers.scan(self._client, query, "30m", index=self._name, **options)
-
-    def _bulk(self, actions: Iterable[Json], ignore_status: tuple[int, ...] = (404,)) -> None:
-        with self._errors():
-            results = helpers.streaming_bulk(
-                self._client,
-                actions,
-                index=self._name,
-                chunk_size=5000,
-                max_retries=RETRIES,
-                raise_on_error=False,
-                yield_ok=False,
-            )
-            for _, item in results:
-                ((operation, result),) = item.items()
-                if operation == "index" or result["status"] not in ignore_status:
-                    raise refusal(self._connections, result["status"], result.get("error"))
-
-    def _lost(self) -> StoreError:
-        name = self.corpus.name
-        return StoreError(
-            f"This Elasticsearch has no index for the corpus {name!r}. Check ELASTICSEARCH_URL; "
-            f"or run `kgstore corpus remove --all --corpus {name}`, and add the corpus again."
-        )
-
-    @contextmanager
-    def _errors(self) -> Iterator[None]:
-        with errors(self._connections):
-            try:
-                yield
-            except elasticsearch.NotFoundError as error:
-                if error.error != "index_not_found_exception":
-                    raise
-                raise self._lost() from error
 
 
 def health(connections: Connections | None = None) -> str:

@@ -96,9 +96,7 @@ def new_tuples(database: Database, extractor: str, sentences: Sequence[Sentence]
 
 
 def _waiting(database: Database, corpus: Corpus, options: BuildOptions) -> list[Document]:
-    stored = documents(database, corpus)
-    done = extracted.extracted_documents(database, corpus, makers_for(options))
-    return [document for document in stored if document.key not in done]
+    return documents(database, corpus, unless_read_by=list(makers_for(options)))
 
 
 def _extract(
@@ -140,6 +138,7 @@ def _extract(
             writer.run(partial(write, passages, found))
             count(passages)
     for some in batched(waiting, _PASSAGES_AT_ONCE):
+        index.add_extracted(some)
         extracted.mark_documents(database, some, makers)
     return read
 

@@ -12,6 +12,7 @@ from kgstore.core.walk import MARGINAL, Excerpt, Walk, WalkWeights
 from kgstore.core.words import stems
 from kgstore.corpus.changes import require_corpus
 from kgstore.corpus.extracting import extract_corpus, extract_few
+from kgstore.corpus.index import open_index
 from kgstore.extraction.entities.forms import form_of
 from kgstore.extraction.extractor import versioned
 from kgstore.store import walk as queries
@@ -19,6 +20,7 @@ from kgstore.store.corpus import Corpus
 from kgstore.store.database import Database, Row
 from kgstore.store.walk import Name, Wording
 
+CANDIDATES = 500
 _MOST_STEMS = 64
 _MOST_WORDS, _NAME_WORDS = 120, 12
 _ATTEMPTS = 5
@@ -39,6 +41,7 @@ class Walker:
         self.corpus = corpus
         self.whole = whole
         self._database = database
+        self._index = open_index(database, corpus)
         self._options = options
         self._extractor = versioned(options.extractor)
 
@@ -48,7 +51,8 @@ class Walker:
         with using_encoder(self._options) as encoder:
             vector = encoder.encode([question])[0].tolist()
         asked = wording(question, vector)
-        return queries.query_parameters(self.corpus, self._extractor, asked, weights, top)
+        found = self._index.candidates(asked.stems, vector, max(CANDIDATES, top))
+        return queries.query_parameters(self.corpus, self._extractor, asked, weights, top, found)
 
     def walk(
         self,
@@ -68,7 +72,7 @@ class Walker:
         return found
 
 
-def on_whole_graph(
+def with_walker(
     database: Database, options: BuildOptions, work: Callable[[Walker], T], *, wait: bool = True
 ) -> T:
     """Extract what the corpus lacks, and run `work`; again, if the corpus changed meanwhile.

@@ -72,8 +72,11 @@ def find_corpus(database: Database, name: str) -> Corpus | None:
     return next((c for c in read_corpora(database, [corpus_key(database, name)]) if c.files), None)
 
 
-def documents(database: Database, corpus: Corpus) -> list[Document]:
-    rows = (row["document"] for row in database.read("read/documents", corpus=corpus.key))
+def documents(
+    database: Database, corpus: Corpus, unless_read_by: Sequence[str] | None = None
+) -> list[Document]:
+    found = database.read("read/documents", corpus=corpus.key, unless=unless_read_by)
+    rows = (row["document"] for row in found)
     return [
         Document(row["kg_key"], **{name: row[name] for name in row.keys() & Document._fields[1:]})
         for row in rows

@@ -53,9 +53,9 @@ def padded(stem: str) -> str:
     return f" {stem} "
 
 
-def extracted_documents(database: Database, corpus: Corpus, makers: Makers) -> set[str]:
-    rows = database.read("read/extracted_documents", corpus=corpus.key, makers=list(makers))
-    return {row["key"] for row in rows}
+def stored_vectors(database: Database, editions: Sequence[str]) -> Iterator[Row]:
+    """The `key`, `stems` and `vector` of their passages, and the edition as `document`."""
+    return database.stream("read/passage_vectors", editions=editions)
 
 
 def mark_documents(database: Database, documents: Sequence[Document], makers: Makers) -> None:

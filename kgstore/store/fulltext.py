@@ -1,9 +1,11 @@
-"""Neo4j's full-text index as the search back end."""
+"""Neo4j's own indexes as the search back end."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from kgstore.core.documents import Sentence, StoredPassage
+from kgstore.core.progress import log
 from kgstore.core.science import Support
 from kgstore.core.words import Clauses
 from kgstore.store.corpus import Corpus, Document
@@ -11,6 +13,9 @@ from kgstore.store.database import Database
 from kgstore.store.passages import read_passages
 
 _ALL = 2**31 - 1
+MOST_SENTENCES_SCANNED = 35_000
+"""Up to here, reading every passage is exact, needs no index, and is about as quick."""
+_WIDENINGS = (1, 4, 16, 64)  # other corpora's passages take places
 
 
 class FullTextIndex:
@@ -43,6 +48,32 @@ class FullTextIndex:
 
     def passages(self, document: Document) -> Iterator[StoredPassage]:
         return read_passages(self.database, document)
+
+    def add_extracted(self, documents: Sequence[Document]) -> None:
+        """Once the indexes exist, they change with each transaction."""
+        if self._is_large() and not self._has_passage_search():
+            log.info("Indexing the passages, as the corpus %r has grown large.", self.corpus.name)
+            self.database.change_schema("schema/passage_search")
+
+    def candidates(self, stems: Sequence[str], vector: list[float], limit: int) -> list[str]:
+        if not (self._is_large() and self._has_passage_search()):
+            return []
+        words = " ".join('"' + re.sub(r'["\\]', r"\\\g<0>", stem) + '"' for stem in stems)
+        by_words = self._passages("read/passages_by_words", words, limit) if stems else []
+        return by_words + self._passages("read/passages_by_meaning", vector, limit)
+
+    def _is_large(self) -> bool:
+        return self.corpus.sentences > MOST_SENTENCES_SCANNED
+
+    def _has_passage_search(self) -> bool:
+        return bool(self.database.read("schema/has_passage_search")[0]["online"])
+
+    def _passages(self, name: str, query: object, limit: int) -> list[str]:
+        for depth in (limit * times for times in _WIDENINGS):
+            (row,) = self.database.read(name, query=query, depth=depth, corpus=self.corpus.name)
+            if row["found"] < depth or 2 * len(row["keys"]) >= limit:
+                break
+        return list(row["keys"][:limit])
 
     def _hits(self, queries: list[str], limit: int, depth: int) -> dict[str, list[Any]]:
         index = f"kgstore_{self.corpus.search_property}"

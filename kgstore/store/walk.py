@@ -13,6 +13,8 @@ from kgstore.store.extracted import padded
 
 _ROOT_LETTERS = 5  # "directed" and "director" have different stems
 _DIRECT_PASSAGES = _ROUTES = 20
+SAMPLED_SENTENCES = 6000
+_SAMPLE_DIGITS = 8
 
 
 class Name(NamedTuple):
@@ -35,8 +37,14 @@ def query_name(method: str) -> str:
 
 
 def query_parameters(
-    corpus: Corpus, extractor: str, wording: Wording, weights: WalkWeights, top: int
+    corpus: Corpus,
+    extractor: str,
+    wording: Wording,
+    weights: WalkWeights,
+    top: int,
+    candidates: Sequence[str] = (),
 ) -> Row:
+    """With no `candidates`, every passage competes."""
     home, places = Home(corpus.name, corpus.backend), {s: n for n, s in enumerate(wording.stems)}
     names = [
         {
@@ -59,7 +67,18 @@ def query_parameters(
         "roots": list(dict.fromkeys(f" {stem[:_ROOT_LETTERS]}" for stem in wording.stems)),
         "names": names,
         "vector": wording.vector,
+        "candidates": sorted(set(candidates)) or None,
+        "sample": _sample(corpus) if candidates else {"below": "", "share": 1.0},
     }
+
+
+def _sample(corpus: Corpus) -> Row:
+    """The passages whose keys are `below` this are that `share` of them all."""
+    keys = 16**_SAMPLE_DIGITS
+    taken = keys * SAMPLED_SENTENCES // max(1, corpus.sentences)
+    if taken >= keys:
+        return {"below": "g", "share": 1.0}
+    return {"below": f"{taken:0{_SAMPLE_DIGITS}x}", "share": taken / keys}
 
 
 def run_walk(database: Database, method: str, parameters: Row) -> Walk:

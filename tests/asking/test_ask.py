@@ -1,6 +1,7 @@
 """`ask` and `search`, with the default models."""
 
 import json
+import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,7 +11,7 @@ from kgstore import BuildOptions, InputError, KGStore, OpenQuestion, Reasoning
 from kgstore.asking import solver
 from kgstore.models.pool import ModelPool
 
-from conftest import EXAMPLES, cli, cli_json, raw, write_lines
+from conftest import EXAMPLES, cli, cli_json, raw, spawn, write_lines
 
 pytest_plugins = ["elastic_server"]
 
@@ -195,3 +196,11 @@ def test_evaluating_beside_direct(database, tmp_path):
     assert figures["direct"]["recall_at_5"] == 50 and figures["types"]["y"]["f1"] is None
     assert len((tmp_path / "out.jsonl").read_text().splitlines()) == 2
     assert "direct" in cli("eval", file).stdout
+
+
+def test_a_command_imports_no_pytorch_once_its_models_are_converted(plant):
+    cli("ask", "Is Harn Works a foundry?")
+    cli("ask", "Who built the Orla pump?")
+    timed = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
+    out, imports = spawn("ask", CHAIR, "--device", "cpu", env=timed).communicate()
+    assert "Mira Okafor" in out and " onnxruntime\n" in imports and " torch\n" not in imports

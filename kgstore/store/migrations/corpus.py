@@ -96,7 +96,7 @@ def _link_cited(transaction: Transaction, cursor: str) -> str | None:
         cited[graph["corpus"]].update(Sentence(*fields) for fields in graph["sentences"])
     for corpus, sentences in cited.items():
         by_name = defaultdict(list)
-        for row in transaction.run("read/documents", corpus=corpus):
+        for row in transaction.run("read/documents", corpus=corpus, unless=None):
             by_name[PurePath(row["document"]["path"]).name].append(row["document"])
         held = [
             sentence._replace(edition=document["kg_key"])

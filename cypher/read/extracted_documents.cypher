@@ -1,3 +1,0 @@
-MATCH (:Corpus {kg_key: $corpus})-[:HAS_DOCUMENT]->(document:Document)
-WHERE document.extracted_by = $makers
-RETURN document.kg_key AS key
