@@ -1,11 +1,15 @@
 """What the benchmarks share: scratch stores, and measuring commands and calls."""
 
+import io
 import json
 import multiprocessing
 import os
+import platform
+import re
 import resource
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -20,6 +24,12 @@ if TYPE_CHECKING:
     from kgstore.runtime.server import Server
 
 KGSTORE = str(Path(sys.executable).with_name("kgstore"))
+ROOT = Path(__file__).parent.parent
+_NOT_THE_CHECKOUT = """
+import sys
+sys.meta_path[:] = [finder for finder in sys.meta_path if "editable" not in str(finder).lower()]
+"""
+COMMAND = "from kgstore.cli.main import main; main()"
 
 
 class Run(NamedTuple):
@@ -101,3 +111,39 @@ def first_lines(path: str, count: int, out: Path) -> Path:
     lines = Path(path).read_text(encoding="utf-8").splitlines(keepends=True)
     out.write_text("".join(lines[:count]), encoding="utf-8")
     return out
+
+
+@contextmanager
+def at_commit(commit: str) -> Iterator[Callable[..., str]]:
+    """What runs Python code, with arguments, on kgstore as it was then. It returns the output."""
+    command = ["git", "-C", str(ROOT), "archive", commit, "kgstore", "cli", "cypher"]
+    archive = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
+    with tempfile.TemporaryDirectory() as site, tarfile.open(fileobj=io.BytesIO(archive)) as tar:
+        tar.extractall(site, filter="data")
+        for folder in ("cli", "cypher"):
+            Path(site, folder).rename(Path(site, "kgstore", folder))
+
+        def python(code: str, *arguments: object) -> str:
+            line = [sys.executable, "-P", "-c", _NOT_THE_CHECKOUT + code, *map(str, arguments)]
+            return subprocess.check_output(line, env={**os.environ, "PYTHONPATH": site}, text=True)
+
+        yield python
+
+
+def disk_mb(server: "Server") -> float:
+    """Stopping the server writes everything out. Transaction logs are left out."""
+    server.stop()
+    files = (server.folder / "data" / "databases").rglob("*")
+    size = sum(file.stat().st_size for file in files if file.is_file()) / 1e6
+    server.start()
+    return size
+
+
+def cpu() -> str:
+    described = Path("/proc/cpuinfo")
+    if not described.exists():
+        return platform.processor()
+    text = described.read_text(encoding="utf-8")
+    names = re.findall(r"model name\s*: (.*)", text)[:1]
+    flags = sorted(set(re.findall(r"\b(?:avx2|avx512_vnni|avx_vnni|amx_int8|asimddp)\b", text)))
+    return ", ".join([*names, f"{os.cpu_count()} cores", *flags])

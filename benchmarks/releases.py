@@ -3,23 +3,13 @@
 python benchmarks/releases.py socialIQa_v1.4_dev.jsonl 8e41c3b [--questions 32] [--precision int8]
 """
 
-import io
-import os
-import subprocess
-import sys
-import tarfile
-import tempfile
-from pathlib import Path
-
 import click
 
-from harness import scratch_store
+from harness import at_commit, scratch_store
 
-ROOT = Path(__file__).parent.parent
 # It uses only the public API, which every release has.
 WARM_BUILD = """
 import itertools, sys, time
-sys.meta_path[:] = [finder for finder in sys.meta_path if "editable" not in str(finder).lower()]
 from kgstore import BuildOptions, KGStore, QuestionFile
 path, count, precision, preset = sys.argv[1], int(sys.argv[2]), *sys.argv[3:]
 questions = list(itertools.islice(QuestionFile(path), count + 2))
@@ -33,14 +23,8 @@ with KGStore(BuildOptions(precision=precision, preset=preset)) as store:
 
 
 def seconds_at(commit: str, *arguments: str) -> float:
-    command = ["git", "-C", str(ROOT), "archive", commit, "kgstore", "cypher"]
-    archive = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
-    with tempfile.TemporaryDirectory() as site, tarfile.open(fileobj=io.BytesIO(archive)) as tar:
-        tar.extractall(site, filter="data")
-        Path(site, "cypher").rename(Path(site, "kgstore", "cypher"))
-        command = [sys.executable, "-c", WARM_BUILD, *arguments]
-        environment = {**os.environ, "PYTHONPATH": site}
-        return float(subprocess.check_output(command, cwd=site, env=environment))
+    with at_commit(commit) as python:
+        return float(python(WARM_BUILD, *arguments))
 
 
 @click.command()

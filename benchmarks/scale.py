@@ -22,19 +22,10 @@ from kgstore.runtime.server import Server
 from kgstore.store.database import Database, Login
 
 import synthetic
-from harness import run, scratch_store, seconds
+from harness import disk_mb, run, scratch_store, seconds
 
 SENTENCES, QUESTIONS, TIMES = 600_000, 2000, 10
 SAMPLE, SCIENCE = 256, 32
-
-
-def disk_mb(server: Server) -> float:
-    """Stopping the server writes everything out. Transaction logs are left out."""
-    server.stop()
-    files = (server.folder / "data" / "databases").rglob("*")
-    size = sum(file.stat().st_size for file in files if file.is_file()) / 1e6
-    server.start()
-    return size
 
 
 def add_sentences(server: Server, real: list[str], part: int) -> None:
