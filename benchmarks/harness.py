@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -131,12 +132,16 @@ def at_commit(commit: str) -> Iterator[Callable[..., str]]:
 
 
 def disk_mb(server: "Server") -> float:
-    """Stopping the server writes everything out. Transaction logs are left out."""
+    """Of pages in use, as Neo4j sets empty ones aside in large lots. Transaction logs are left
+    out. Stopping the server writes everything out."""
     server.stop()
-    files = (server.folder / "data" / "databases").rglob("*")
-    size = sum(file.stat().st_size for file in files if file.is_file()) / 1e6
+    size = 0
+    for path in filter(Path.is_file, (server.folder / "data" / "databases").rglob("*")):
+        with path.open("rb") as file:
+            pages = iter(partial(file.read, 8192), b"")
+            size += sum(len(page) for page in pages if page.strip(b"\0"))
     server.start()
-    return size
+    return size / 1e6
 
 
 def cpu() -> str:

@@ -209,18 +209,25 @@ def test_a_file_of_both_kinds_keeps_its_order_and_kind_overrides(store, small):
         assert [result["kind"] for result in results] == kinds
 
 
-def test_vectors_for_scoring_give_the_same_answers_and_can_be_filled_in(store, database):
+def test_vectors_for_scoring_give_the_same_answers_and_can_be_filled_in(
+    database, store, monkeypatch
+):
+    monkeypatch.setattr("kgstore.science.kg2.embedder._NEAREST_KEPT", 2)
+
     def stored():
         counts = """RETURN COUNT { ()-[:EMBEDS]->(:Term) } AS terms,
                            COUNT { (p:Predicate WHERE p.vector IS NOT NULL) } AS tuples"""
         return all(raw(database, counts)[0].values()), any(raw(database, counts)[0].values())
 
     sparse = cli_json("answer", *KG2_ALONE, "--vectors", "scoring")
+    most = "MATCH (h:Hypothesis) RETURN max(COUNT { (h)-[:EMBEDS {side: 'support'}]->() }) AS n"
+    assert raw(database, most) == [{"n": 2}]
     assert cli_json("answer", *KG2_ALONE) == sparse and stored() == (False, False)
     assert "Embedded 0 " in cli("embed", "--vectors", "scoring").stdout
     assert "Embedded 4 " in cli("embed").stdout and stored() == (True, True)
     assert "Embedded 0 " in cli("embed").stdout
     filled = len(snapshot(database))
+    assert raw(database, most)[0]["n"] > 2
     cli("delete", "--all")
     whole = cli_json("answer", *KG2_ALONE)
     assert len(snapshot(database)) == filled

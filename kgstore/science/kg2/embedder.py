@@ -1,5 +1,6 @@
 """Reads science graphs from the store, embeds their nodes, and writes the vectors back."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -23,6 +24,7 @@ from kgstore.store.embeddings import unindexed_predicates, write_embeddings
 from kgstore.store.science import build_times, read_graphs
 
 _QUESTIONS_AT_ONCE = 16
+_NEAREST_KEPT = 5
 _SIDES = ("hypothesis", "support")
 
 
@@ -55,7 +57,7 @@ def embed(
     indexed: dict[str, list[float]] = {}
     writer.wait()
     if scoring := options.vectors == SCORING:
-        embeddings = {key: [e for e in own if e.label != "Term"] for key, own in embeddings.items()}
+        embeddings = {key: list(_for_scoring(own)) for key, own in embeddings.items()}
     else:
         keys = sorted(
             {e.node for own in embeddings.values() for e in own if e.label == "Predicate"}
@@ -63,6 +65,24 @@ def embed(
         indexed = _meanings(database, options, keys)
     write = partial(write_embeddings, database, model, built, embeddings, indexed)
     writer.run(partial(write, only=only, scoring=scoring))
+
+
+def _for_scoring(embeddings: Sequence[Embedding]) -> Iterator[Embedding]:
+    """A choice is scored by its supports' nearest tuple, and explained by the nearest few."""
+    tuples = defaultdict(list)
+    for embedding in (e for e in embeddings if e.label != "Term"):
+        tuples[embedding.hypothesis, embedding.side].append(embedding)
+    for (hypothesis, side), found in tuples.items():
+        if side == "support":
+            own = tuples.get((hypothesis, "hypothesis"), [])
+            cosines = (_units(found) @ _units(own).T).amax(1).tolist() if own else [0] * len(found)
+            ranked = sorted(zip(cosines, found, strict=True), key=lambda c: (-c[0], c[1].node))
+            found = [embedding for _, embedding in ranked[:_NEAREST_KEPT]]
+        yield from found
+
+
+def _units(embeddings: Sequence[Embedding]) -> Tensor:
+    return torch.nn.functional.normalize(torch.tensor([e.vector for e in embeddings]))
 
 
 def _meanings(database: Database, options: BuildOptions, keys: list[str]) -> dict[str, list[float]]:
