@@ -100,9 +100,7 @@ def questions(given: dict[str, Any]) -> Iterator[tuple[Iterable[Question], Fault
                 on_error=faults,
                 name=name,
             )
-            if not source.__length_hint__():
-                list(source)  # reports the faults, and spares starting Neo4j
-                raise InputError(f"{name} holds no question that can be used.")
+            _require_some(source, name)
             yield source, faults
     faults.finish()
 
@@ -121,11 +119,15 @@ def open_questions(given: dict[str, Any]) -> Iterator[tuple[Iterable[OpenQuestio
     name = "<stdin>" if file in (None, "-") else file
     with rereadable(file or "-") as path:
         source = OpenQuestionFile(path, encoding=given["encoding"], on_error=faults, name=name)
-        if not source.__length_hint__():
-            list(source)  # reports the faults, and spares starting Neo4j
-            raise InputError(f"{name} holds no question that can be used.")
+        _require_some(source, name)
         yield source, faults
     faults.finish()
+
+
+def _require_some(source: QuestionFile | OpenQuestionFile, name: str) -> None:
+    if not source.__length_hint__():
+        list(source)  # reports the faults, and spares starting Neo4j
+        raise InputError(f"{name} holds no question that can be used.")
 
 
 @contextmanager

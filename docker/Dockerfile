@@ -29,6 +29,6 @@ FROM base AS cpu
 # The index of PyTorch's CPU-only build, from https://pytorch.org/get-started/locally/.
 # Without it the image still runs on a CPU, and is about 5 GB larger.
 ARG TORCH_INDEX=""
-RUN if [ -n "$TORCH_INDEX" ]; then pip install --index-url "$TORCH_INDEX" "torch>=2.6,<3"; fi \
+RUN if [ -n "$TORCH_INDEX" ]; then pip install --index-url "$TORCH_INDEX" "torch>=2.11,<2.17"; fi \
     && pip install /src
 USER 1000

@@ -160,3 +160,30 @@ def stories(count, first=0):
         }
         for n in range(first, first + count)
     ]
+
+
+LOST_KEYS = ("--context", "Ana lost her keys.", "--question", "How would Ana feel?")
+LOST_KEYS += ("-c", "upset", "-c", "glad")
+
+
+@pytest.fixture
+def decided_by_a_path(database, tiny, tiny_judge, monkeypatch):
+    """The answer to LOST_KEYS, stored with one inference, which alone tells the choices apart."""
+    from kgstore.commonsense.model import KnowledgeModel
+    from kgstore.commonsense.pruning import Candidate
+    from kgstore.models.judge import Judge
+
+    def generate(_, situations, *__):
+        tails = ("sad" if p.endswith("felt") else "none" for own in situations for p in own)
+        return [[Candidate(tail, -1.0)] for tail in tails]
+
+    def judge(_, pairs):
+        return [
+            9.0 * ("sad" in said or ("sad" in given and "upset" in said)) for given, said in pairs
+        ]
+
+    with monkeypatch.context() as patch:
+        patch.setattr(KnowledgeModel, "generate", generate)
+        patch.setattr(KnowledgeModel, "score", lambda _, pairs: [-1.0] * len(pairs))
+        patch.setattr(Judge, "score", judge)
+        return cli_json("answer", *LOST_KEYS, "--model", tiny, "--judge", tiny_judge)[0]

@@ -2,7 +2,7 @@
 // $source: text  As the citation has it.
 // $line: integer
 // $corpus: text = default
-MATCH (:Corpus {name: $corpus})-[:HAS_DOCUMENT]->(:Document {source: $source})
+MATCH (:Corpus {name: $corpus, backend: $backend})-[:HAS_DOCUMENT]->(:Document {source: $source})
       -[place:HAS_PASSAGE]->(passage)
 WHERE EXISTS { (passage)-[:HAS_SENTENCE]->({line: $line}) }
 MATCH (passage)-[order:HAS_SENTENCE]->(sentence)

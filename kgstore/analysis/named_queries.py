@@ -72,7 +72,7 @@ class NamedQuery:
             values = {**query_parameters(reasoning, self.reasons_over), "paths": 1}
         if self.reasons_over == SCIENCE:
             values["model"] = model_name(weights)
-        if self.needs:
+        if "$backend" in self.text:
             in_elasticsearch = Connections().completed().elasticsearch_url
             values["backend"] = backend or ("elasticsearch" if in_elasticsearch else "neo4j")
         for name, (kind, default) in self.declared.items():

@@ -13,7 +13,6 @@ from kgstore.core.options import BuildOptions
 from kgstore.core.walk import DIRECT, MARGINAL, Excerpt, WalkWeights
 from kgstore.corpus.walking import Walker
 from kgstore.models import source
-from kgstore.models.pool import POOL
 
 _PASSAGES_A_STEP, _FAINT = 3, 0.25
 _BRIDGES, _RIVAL = 2, 1.5
@@ -51,23 +50,20 @@ class Library:
 
     def read(self, asked: Asked, texts: Sequence[Sequence[str]]) -> list[list[Finding]]:
         """Each text is the keys of passages to read together."""
-        from kgstore.models.spans import load_span_reader
+        from kgstore.models.spans import using_span_reader
 
         self.excerpts(key for keys in texts for key in keys)
         joined = [Text(asked, self.excerpts(keys)) for keys in texts]
-        wanted = span_reader(self._options).loadable(
-            "the span reader", load_span_reader, self._options
-        )
-        with POOL.using(wanted) as reader:
+        with using_span_reader(self._options) as reader:
             spans = reader.read([(asked.text, text.text) for text in joined])
         return [text.findings(found) for text, found in zip(joined, spans, strict=True)]
 
     def odds(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float]]:
         """The judge's log-odds of entailment and of contradiction."""
-        from kgstore.models.judge import load_judge
+        from kgstore.models.judge import using_judge
 
         assert self.judge, "it is turned off"
-        with POOL.using(self.judge.loadable("the judge", load_judge, self._options)) as judge:
+        with using_judge(self.judge, self._options) as judge:
             return judge.odds(pairs)
 
     def follow(self, steps: Sequence[str], bridges: int = _BRIDGES) -> list[Chain]:
@@ -103,10 +99,6 @@ class Library:
             for answer, hop, scores in found
         ]
         return sorted(longer, key=lambda chain: -chain.confidence)
-
-
-def span_reader(options: BuildOptions) -> source.ModelSource:
-    return source.named(options.span_reader) if options.span_reader else source.SPAN_READER
 
 
 def likeliest(shares: dict[str, float], most: int, faint: float) -> dict[str, float]:

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 
 from kgstore.asking.builder import build
-from kgstore.asking.library import Library, span_reader
+from kgstore.asking.library import Library
 from kgstore.core.asking import OpenQuestion
 from kgstore.core.errors import StoreError
 from kgstore.core.keys import content_key
@@ -34,7 +34,7 @@ class OpenSolver:
         self._options = options
         self._note = note
         self._building = threading.Lock()
-        reader, judge = span_reader(options), source.optional(options.judge, source.JUDGE)
+        reader, judge = source.span_reader(options), source.optional(options.judge, source.JUDGE)
         self.settings = Settings(
             OPEN,
             options.llm or reader.name,

@@ -5,14 +5,13 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from kgstore.commonsense import events
-from kgstore.commonsense.source import is_encoder_decoder, resolve
+from kgstore.commonsense.source import is_encoder_decoder, resolve, using_knowledge_model
 from kgstore.core.commonsense import Generated
 from kgstore.core.keys import content_key
 from kgstore.core.options import EMOTIONS, LARGE, PAPER, BuildOptions, Decoding
 from kgstore.core.settings import Settings
 from kgstore.documents import sentences
 from kgstore.extraction.extractor import versioned
-from kgstore.models.pool import POOL
 from kgstore.models.scorers import Entailment, scorers_for
 from kgstore.store.commonsense import read_generated
 from kgstore.store.database import Database
@@ -77,10 +76,6 @@ class Maker:
     @contextmanager
     def builder(self) -> Iterator["Builder"]:
         from kgstore.commonsense.builder import Builder
-        from kgstore.commonsense.model import KnowledgeModel
-        from kgstore.models.loading import load_pretrained
 
-        wanted = self._source.loadable("the knowledge model", load_pretrained, self.options)
-        with POOL.using(wanted) as loaded:
-            model = KnowledgeModel.of(loaded, self.options.model_format)
+        with using_knowledge_model(self._source, self.options) as model:
             yield Builder(model, self.options, emotions=self._kind == EMOTIONS)

@@ -1,12 +1,18 @@
-"""Which knowledge model the options name. Nothing here loads one."""
+"""Which knowledge model the options name. Only borrowing it imports PyTorch."""
 
 import json
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from kgstore.core.options import DEFAULT, LARGE
+from kgstore.core.options import DEFAULT, LARGE, BuildOptions
+from kgstore.models.pool import POOL
 from kgstore.models.source import LANGUAGE_MODEL, LARGE_LANGUAGE_MODEL, ModelSource, named
+
+if TYPE_CHECKING:
+    from kgstore.commonsense.model import KnowledgeModel
 
 SHIPPED_ADAPTER = Path(__file__).parent / "weights"
 
@@ -27,3 +33,12 @@ def is_encoder_decoder(source: ModelSource) -> bool:
         config = json.loads((source.folder() / "config.json").read_text(encoding="utf-8"))
         return bool(config.get("is_encoder_decoder"))
     return False
+
+
+@contextmanager
+def using_knowledge_model(source: ModelSource, options: BuildOptions) -> Iterator["KnowledgeModel"]:
+    from kgstore.commonsense.model import KnowledgeModel
+    from kgstore.models.loading import load_pretrained
+
+    with POOL.using(source.loadable("the knowledge model", load_pretrained, options)) as loaded:
+        yield KnowledgeModel.of(loaded, options.model_format)

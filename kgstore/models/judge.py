@@ -1,17 +1,20 @@
 """The judge: an entailment model, which says how well a premise bears out a statement."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import numpy as np
 from tokenizers import Encoding
 
 from kgstore.core.errors import SetupError
+from kgstore.core.options import BuildOptions
 from kgstore.core.progress import log
 from kgstore.models.engines.engine import Engine
 from kgstore.models.engines.opening import open_engine
 from kgstore.models.hardware import pick_hardware
-from kgstore.models.source import loading
+from kgstore.models.pool import POOL
+from kgstore.models.source import ModelSource, loading
 
 _WINDOW = 512
 _SUREST = 1e-6
@@ -63,3 +66,7 @@ def load_judge(
 ) -> Judge:
     with loading(adapter or folder, "an entailment model"):
         return Judge(open_engine(folder, adapter, "labels", pick_hardware(device, precision)))
+
+
+def using_judge(source: ModelSource, options: BuildOptions) -> AbstractContextManager[Judge]:
+    return POOL.using(source.loadable("the judge", load_judge, options))

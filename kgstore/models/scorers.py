@@ -11,7 +11,6 @@ from typing import ClassVar
 from kgstore.core.options import COMMONSENSE, SCIENCE, BuildOptions
 from kgstore.core.weights import SCORERS
 from kgstore.models import source
-from kgstore.models.pool import POOL
 
 _JUDGE_ADAPTERS = Path(__file__).parent / "weights"
 
@@ -42,10 +41,10 @@ class Entailment(Scorer):
         self.digest = self._source.digest if self._source else None
 
     def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        from kgstore.models.judge import load_judge
+        from kgstore.models.judge import using_judge
 
         assert self._source, "it is turned off"
-        with POOL.using(self._source.loadable("the judge", load_judge, self.options)) as judge:
+        with using_judge(self._source, self.options) as judge:
             return judge.score(pairs)
 
 

@@ -91,6 +91,10 @@ def optional(model: str | None, default: ModelSource) -> ModelSource | None:
     return None if model.lower() == NONE else named(model)
 
 
+def span_reader(options: BuildOptions) -> ModelSource:
+    return named(options.span_reader) if options.span_reader else SPAN_READER
+
+
 @contextmanager
 def loading(folder: Path, wanted: str) -> Iterator[None]:
     try:

@@ -1,6 +1,7 @@
 """The span reader: an extractive model, which marks the answer to a question in a text."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,10 +9,12 @@ import numpy as np
 from tokenizers import Encoding
 
 from kgstore.core.errors import SetupError
+from kgstore.core.options import BuildOptions
 from kgstore.models.engines.engine import Engine, Floats
 from kgstore.models.engines.opening import open_engine
 from kgstore.models.hardware import configuration, pick_hardware
-from kgstore.models.source import loading
+from kgstore.models.pool import POOL
+from kgstore.models.source import loading, span_reader
 
 _WINDOW, _OVERLAP = 448, 96
 _QUESTION_TOKENS, _ANSWER_TOKENS = 128, 32
@@ -86,3 +89,7 @@ def load_span_reader(
                 "for extractive question answering, such as deepset/roberta-base-squad2."
             )
         return SpanReader(open_engine(folder, adapter, "spans", pick_hardware(device, precision)))
+
+
+def using_span_reader(options: BuildOptions) -> AbstractContextManager[SpanReader]:
+    return POOL.using(span_reader(options).loadable("the span reader", load_span_reader, options))

@@ -6,7 +6,7 @@ from kgstore.commonsense.model import KnowledgeModel
 from kgstore.commonsense.pruning import Candidate
 from kgstore.models.judge import Judge
 
-from conftest import EXAMPLES, cli, cli_json, raw, snapshot
+from conftest import EXAMPLES, LOST_KEYS, cli, cli_json, raw, snapshot
 
 STORY = "Omar Reyes brought soup to Lena. Lena thanked him."
 TAILS = {"felt": "glad", "wants": "to rest", "want": "to rest", "as": "rude", "used": "to eat"}
@@ -153,3 +153,13 @@ def test_what_happened_in_between_is_scored_by_the_end_that_follows(models, monk
     asking = ("--context", "Ana went out. Ana was soaked.", "--question", "What happened between?")
     (result,) = cli_json("answer", *asking, "-c", "It was dry.", "-c", "It rained.", *models)
     assert (result["answer"], result["tied"]) == ("B", [])
+
+
+def test_a_deciding_path_is_shown_and_can_be_queried(decided_by_a_path, tiny, tiny_judge):
+    path = decided_by_a_path["paths"][0]
+    assert [step["text"] for step in path["steps"]] == ["Ana feels sad."]
+    shown = cli("answer", *LOST_KEYS, "--model", tiny, "--judge", tiny_judge).stdout
+    assert "Ana feels sad." in shown and f"{path['score']:.3f}" in shown
+    rows = cli_json("query", "question-graph", "--param", f"id={decided_by_a_path['id']}")
+    # Two choices, the graph, its context, one inference, and both of those scoring each choice.
+    assert len(rows) == 2 + 1 + 1 + 1 + 4

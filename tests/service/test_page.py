@@ -41,7 +41,7 @@ def ask(page, question):
     return page.get_by_role("region", name="Answer")
 
 
-def test_from_the_link_to_a_cited_passage(api, page, tmp_path):
+def test_from_the_link_to_a_cited_passage(api, page, tmp_path, decided_by_a_path):
     pdf = Canvas(str(tmp_path / "pumps.pdf"))
     for text in ("The plant has two pumps.", "The Velm pump was built by Harn Works. It is green."):
         pdf.drawString(72, 500, text)
@@ -98,6 +98,8 @@ def test_from_the_link_to_a_cited_passage(api, page, tmp_path):
     page.get_by_label("Choices").fill("upset\nglad")
     expect(ask(page, "How would Ana feel?").get_by_role("meter", name="upset")).to_be_visible()
     expect(answer).to_contain_text("Ana lost her keys. How would Ana feel?")
+    expect(answer.locator(".node").first).to_have_text("Ana lost her keys.")
+    expect(answer.locator(".node").nth(1)).to_contain_text("Ana feels sad.")
     look(page, "situation")
     page.get_by_role("button", name="Where is Harn Works?").click()
     expect(answer.get_by_role("meter", name="Lima")).to_be_visible()

@@ -1,7 +1,6 @@
 """The engine for CPUs: a converted model on ONNX Runtime."""
 
 import json
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -15,17 +14,16 @@ from kgstore.models.engines.engine import Batch, Floats, Traits, batches, plain
 from kgstore.models.hardware import cores
 
 GRAPH, PIECES, TOKENIZER, TRAITS = "graph.onnx", "pieces.npy", "tokenizer.json", "traits.json"
-_BATCH_TOKENS = int(os.environ.get("BT", 256))  # its states then stay in the CPU's cache
+_BATCH_TOKENS = 256  # its states then stay in the CPU's cache
 
 
 class OnnxEngine:
     def __init__(self, folder: Path) -> None:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = int(os.environ.get("IT", 1))
+        options.intra_op_num_threads = 1
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.enable_mem_pattern = False  # it is planned for each shape, and ours seldom recur
-        options.enable_profiling = bool(os.environ.get("PROF"))
         try:
             self._session = onnxruntime.InferenceSession(
                 folder / GRAPH, options, providers=["CPUExecutionProvider"]
@@ -46,7 +44,7 @@ class OnnxEngine:
         waiting = list(batches(texts, self.traits, _BATCH_TOKENS))
         found: dict[int, Floats] = {}
         # A batch for each core is quicker than all cores on each batch: none waits for another.
-        with ThreadPoolExecutor(1 if os.environ.get("IT") else cores()) as threads:
+        with ThreadPoolExecutor(cores()) as threads:
             for batch, rows in zip(waiting, threads.map(self._run, waiting), strict=True):
                 found.update(zip(batch.places, rows, strict=True))
         return [found[place] for place in range(len(texts))]

@@ -40,7 +40,10 @@ class TorchEngine:
         cls, folder: Path, adapter: Path | None, task: Task, hardware: Hardware
     ) -> "TorchEngine":
         network = load_network(_KINDS[task], folder, adapter, hardware, int8=False).module
-        return cls(network, transformers.AutoTokenizer.from_pretrained(folder), task)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        if not hasattr(tokenizer, "backend_tokenizer"):
+            raise ValueError("its tokenizer has no form for the `tokenizers` library")
+        return cls(network, tokenizer, task)
 
     def pieces(self) -> Floats:
         vectors: Floats = self.network.get_input_embeddings().weight.detach().float().cpu().numpy()
