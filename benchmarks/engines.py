@@ -10,7 +10,9 @@ PyTorch's fp32 outputs, as a share of their length.
 import pickle
 import sys
 from collections import defaultdict
-from itertools import islice
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from unittest.mock import patch
 
@@ -29,7 +31,8 @@ import llama_cpp_peer
 import onnx_peers
 from harness import apart, cpu, first_lines, scratch_store, seconds
 
-QUESTIONS, PASSAGES, ROUNDS = 8, 256, 2
+QUESTIONS, PASSAGES = 8, 256
+OURS, EXACT = "kgstore", "PyTorch fp32"
 JUDGE = source.LARGE_JUDGE.adapted(Path(scorers.__file__).parent / "weights" / "commonsense")
 MODELS = {"labels": JUDGE, "meaning": source.ENCODER, "spans": source.SPAN_READER}
 
@@ -81,14 +84,16 @@ def read(folder: Path, task: str, name: str) -> tuple[float, np.ndarray]:
     if name in onnx_peers.PEERS:
         run = onnx_peers.runner(name, folder / task)
     else:
-        run = opened(task, "auto" if name == "kgstore" else "fp32").run
+        run = opened(task, "auto" if name == OURS else "fp32").run
     calls = calls_of(folder, task)
+    run(calls[0][:2])
+    found: list[list[np.ndarray]] = []
+    taken = seconds(found.extend, map(run, calls))
     outputs = [
         row[: len(text)].ravel() if row.ndim > 1 else row
-        for texts in calls
-        for row, text in zip(run(texts), texts, strict=True)
+        for texts, rows in zip(calls, found, strict=True)
+        for row, text in zip(rows, texts, strict=True)
     ]
-    taken = min(seconds(list, map(run, calls)) for _ in range(ROUNDS if "32" not in name else 1))
     return taken, np.concatenate(outputs)
 
 
@@ -96,10 +101,32 @@ def generate(folder: Path, name: str) -> tuple[float, list[str]]:
     calls, greedy = calls_of(folder, "generate"), Decoding.parse("greedy")
     if name in llama_cpp_peer.PEERS:
         return llama_cpp_peer.generate(name, folder, calls)
-    precision = "auto" if name == "kgstore" else "fp32"
+    precision = "auto" if name == OURS else "fp32"
     model = KnowledgeModel.load(resolve(None), BuildOptions(device="cpu", precision=precision))
-    tails = [best.tail for call in calls for (best,) in model.generate(call, greedy, 0)]
-    return sum(seconds(model.generate, call, greedy, 0) for call in calls), tails
+    model.generate([["Ana won. As a result, Ana felt"]], greedy, 0)
+    tails: list[str] = []
+    made = (best.tail for call in calls for (best,) in model.generate(call, greedy, 0))
+    return seconds(tails.extend, made), tails
+
+
+def agreement(tails: list[str], exact: list[str]) -> str:
+    return f"{np.mean([a == b for a, b in zip(tails, exact, strict=True)]):.0%} as in fp32"
+
+
+def error(outputs: np.ndarray, exact: np.ndarray) -> str:
+    return f"error {np.linalg.norm(outputs - exact) / np.linalg.norm(exact):.1%}"
+
+
+def compare(work: Callable, peers: Iterable[str], closeness: Callable) -> None:
+    runs = {name: apart(work, name)[0] for name in (OURS, EXACT)}
+    for name in (*runs, *peers):
+        try:
+            taken, outputs = runs.get(name) or apart(work, name)[0]
+        except RuntimeError as failure:
+            print(f"  {name} fails: {' '.join(str(failure).split())}", flush=True)
+        else:
+            ratio, close = taken / runs[OURS][0], closeness(outputs, runs[EXACT][1])
+            print(f"  {name}: {taken:.2f} s, {ratio:.2f}x, {close}", flush=True)
 
 
 def main(social: str, corpus: str, name: str) -> None:
@@ -110,22 +137,11 @@ def main(social: str, corpus: str, name: str) -> None:
         apart(prepare, folder, task)
     apart(llama_cpp_peer.convert, resolve(None), folder)
     print(cpu(), flush=True)
-    for task, model in MODELS.items():
-        names = ("kgstore", "PyTorch fp32", *onnx_peers.PEERS)
-        runs = {name: apart(read, folder, task, name)[0] for name in names}
-        exact = runs["PyTorch fp32"][1]
+    print(f"the knowledge model, {sum(map(len, chain(*calls_of(folder, 'generate'))))} inferences")
+    compare(partial(generate, folder), llama_cpp_peer.PEERS, agreement)
+    for task, model in reversed(MODELS.items()):
         print(f"{model.base}, {sum(map(len, calls_of(folder, task)))} texts")
-        for peer, (taken, outputs) in runs.items():
-            error = np.linalg.norm(outputs - exact) / np.linalg.norm(exact)
-            ratio = taken / runs["kgstore"][0]
-            print(f"  {peer}: {taken:.2f} s, {ratio:.2f}x, error {error:.1%}", flush=True)
-    names = ("kgstore", "PyTorch fp32", *llama_cpp_peer.PEERS)
-    runs = {name: apart(generate, folder, name)[0] for name in names}
-    exact = runs["PyTorch fp32"][1]
-    print(f"the knowledge model, {len(exact)} inferences")
-    for peer, (taken, tails) in runs.items():
-        same = np.mean([one == other for one, other in zip(tails, exact, strict=True)])
-        print(f"  {peer}: {taken:.2f} s, {taken / runs['kgstore'][0]:.2f}x, {same:.0%} as in fp32")
+        compare(partial(read, folder, task), onnx_peers.peers_for(task), error)
 
 
 if __name__ == "__main__":

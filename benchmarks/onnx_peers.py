@@ -19,6 +19,11 @@ PEERS = {
 _BATCH_TOKENS, _CALIBRATING = 512, 32
 
 
+def peers_for(task: str) -> list[str]:
+    """OpenVINO's int8 DeBERTa gives no result in four minutes."""
+    return [name for name in PEERS if (task, name) != ("labels", "OpenVINO int8")]
+
+
 def convert(engine, calls: list, folder: Path) -> None:
     """`engine` is PyTorch's. OpenVINO is calibrated on the very texts that it will be given."""
     if (folder / "traits.pickle").exists():

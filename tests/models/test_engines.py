@@ -71,6 +71,15 @@ def test_a_converted_model_gives_the_same(tmp_path, architecture, task, shape, m
     assert error(rough.pieces(), exact.pieces()) < 0.001
 
 
+@torch.no_grad()
+def test_deberta_gives_the_same_with_less_work(tmp_path):
+    folder = saved(tmp_path / "model", "deberta-v2", "labels")
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    plain = TorchEngine(KINDS["labels"].from_pretrained(folder), tokenizer, "labels")
+    sparing = open_engine(folder, None, "labels", FP32)
+    assert all(error(outputs(sparing, [pair]), outputs(plain, [pair])) < 1e-4 for pair in PAIRS)
+
+
 def test_an_adapter_is_merged_and_converted_apart(tmp_path):
     base = saved(tmp_path / "base", "roberta", "labels", **WIDE)
     lora = peft.LoraConfig(target_modules="all-linear", init_lora_weights=False, lora_alpha=32)

@@ -10,7 +10,7 @@ import onnxruntime
 from tokenizers import Encoding, Tokenizer
 
 from kgstore.core.errors import SetupError, brief
-from kgstore.models.engines.engine import Batch, Floats, Traits, batches, plain
+from kgstore.models.engines.engine import Batch, Floats, Task, Traits, batches, plain
 from kgstore.models.hardware import cores
 
 GRAPH, PIECES, TOKENIZER, TRAITS = "graph.onnx", "pieces.npy", "tokenizer.json", "traits.json"
@@ -18,10 +18,13 @@ _BATCH_TOKENS = 256  # its states then stay in the CPU's cache
 
 
 class OnnxEngine:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, task: Task) -> None:
+        # The encoder's steps are too small to share out, so each core takes a batch of its own.
+        self._batches_at_once = cores() if task == "meaning" else 1
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
+        options.intra_op_num_threads = cores() // self._batches_at_once
+        options.add_session_config_entry("session.force_spinning_stop", "1")  # others run next
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.enable_mem_pattern = False  # it is planned for each shape, and ours seldom recur
         try:
@@ -43,8 +46,7 @@ class OnnxEngine:
     def run(self, texts: Sequence[Encoding]) -> list[Floats]:
         waiting = list(batches(texts, self.traits, _BATCH_TOKENS))
         found: dict[int, Floats] = {}
-        # A batch for each core is quicker than all cores on each batch: none waits for another.
-        with ThreadPoolExecutor(cores()) as threads:
+        with ThreadPoolExecutor(self._batches_at_once) as threads:
             for batch, rows in zip(waiting, threads.map(self._run, waiting), strict=True):
                 found.update(zip(batch.places, rows, strict=True))
         return [found[place] for place in range(len(texts))]

@@ -43,6 +43,8 @@ class TorchEngine:
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
         if not hasattr(tokenizer, "backend_tokenizer"):
             raise ValueError("its tokenizer has no form for the `tokenizers` library")
+        if network.config.model_type == "deberta-v2":
+            _spare_work(network.base_model.encoder.layer, task)
         return cls(network, tokenizer, task)
 
     def pieces(self) -> Floats:
@@ -71,3 +73,23 @@ class TorchEngine:
                 rows = output.logits
             found.update(zip(places, rows.float(), strict=True))
         return [found[place] for place in range(len(texts))]
+
+
+def _spare_work(layers: Any, task: Task) -> None:
+    for layer in layers:
+        if hasattr(attention := layer.attention.self, "pos_ebd_size"):
+            attention.register_forward_pre_hook(_near_positions_only, with_kwargs=True)
+    if task == "labels" and len(layers) > 1:  # which are read from the first token alone
+        layers[-1].attention.output.register_forward_pre_hook(
+            lambda _, states: tuple(state[:, :1] for state in states)
+        )
+
+
+def _near_positions_only(
+    attention: Any, arguments: tuple[Any, ...], named: dict[str, Any]
+) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """DeBERTa scores 512 distances for each token. A short text has few, and gets just those."""
+    table = named["rel_embeddings"]
+    middle = len(table) // 2
+    attention.pos_ebd_size = span = min(middle, arguments[0].shape[1])
+    return arguments, {**named, "rel_embeddings": table[middle - span : middle + span]}

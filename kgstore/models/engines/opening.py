@@ -17,7 +17,7 @@ def open_engine(folder: Path, adapter: Path | None, task: Task, hardware: Hardwa
     if hardware.converts(configuration(folder)):
         from kgstore.models.engines.in_onnx import OnnxEngine
 
-        return OnnxEngine(_converted(folder, adapter, task))
+        return OnnxEngine(_converted(folder, adapter, task), task)
     from kgstore.models.engines.in_torch import TorchEngine
 
     hardware.report_floats(folder)
