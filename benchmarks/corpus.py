@@ -1,20 +1,19 @@
-"""Adding and extracting: beside embedding alone, after a change, and beside an older kgstore.
+"""Adding and extracting: beside embedding alone, and after a change.
 
-python benchmarks/corpus.py passages.jsonl text.txt OLD/.venv/bin/kgstore [PASSAGES] [FILES]
+python benchmarks/corpus.py passages.jsonl [PASSAGES] [FILES]
 
 Needs `pip install sentence-transformers`. It takes the first 5,000 passages, and makes 1,000 files
-of them, unless told otherwise.
+of them, unless told otherwise. With 0 files it stops after the first figure.
 """
 
 import json
-import os
-import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from statistics import median
 
-from harness import KGSTORE, apart, first_lines, run, scratch_store, seconds
+from harness import apart, cpu, first_lines, run, scratch_store, seconds
 
 
 def embedding_alone(texts: list[str]) -> float:
@@ -46,41 +45,26 @@ def first_run_and_change(folder: Path) -> tuple[float, float]:
     return first, median(changes)
 
 
-def loading(command: str, text: Path, folder: Path) -> float:
-    """Seconds that this kgstore takes to add the text, less those for one line of it."""
-    with tempfile.TemporaryDirectory() as home:
-        kept = {k: v for k, v in os.environ.items() if not k.startswith(("NEO4J_", "ELASTIC"))}
-
-        def call(*arguments: object) -> None:
-            line = [command, "-q", *map(str, arguments)]
-            environment = {**kept, "KGSTORE_HOME": home}
-            subprocess.run(line, env=environment, check=True, stdout=subprocess.DEVNULL)
-
-        def add(path: Path, corpus: str) -> float:
-            return seconds(call, "corpus", "add", path, "--corpus", corpus)
-
-        try:
-            add(first_lines(str(text), 2000, folder / "warm.txt"), "warm")
-            start_up = add(first_lines(str(text), 1, folder / "line.txt"), "line")
-            return median(add(text, f"whole{n}") for n in range(3)) - start_up
-        finally:
-            call("db", "stop")
-
-
-def main(passages: str, text: str, older: str, count: str = "5000", files: str = "1000") -> None:
+def main(passages: str, count: str = "5000", files: str = "1000") -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         chosen = first_lines(passages, int(count), folder / "passages.jsonl")
         records = [json.loads(line) for line in chosen.read_text("utf-8").split("\n") if line]
+        began = time.perf_counter()
         alone, _ = apart(embedding_alone, [f"{r['title']}\n{r['text']}" for r in records])
+        with_start = time.perf_counter() - began
         with scratch_store():
             add, extract = run("corpus", "add", chosen), run("corpus", "extract", "--device", "cpu")
-        print(f"{len(records):,} passages. sentence-transformers embeds them in {alone:.1f} s")
+        print(f"{cpu()}: {len(records):,} passages")
+        print(f"sentence-transformers: {alone:.1f} s; with its start-up, {with_start:.1f} s")
         print(
             f"add {add.seconds:.1f} s + extract {extract.seconds:.1f} s = "
             f"{(add.seconds + extract.seconds) / alone:.2f} times that, "
-            f"peak {max(add.peak_gb, extract.peak_gb):.2f} GB beside Neo4j"
+            f"peak {max(add.peak_gb, extract.peak_gb):.2f} GB beside Neo4j",
+            flush=True,
         )
+        if not int(files):
+            return
 
         (folder / "files").mkdir()
         for n in range(int(files)):
@@ -89,9 +73,6 @@ def main(passages: str, text: str, older: str, count: str = "5000", files: str =
         with scratch_store():
             (first, change), _ = apart(first_run_and_change, folder / "files")
         print(f"{files} files: {first:.1f} s; one changed: {change:.2f} s, {change / first:.2%}")
-
-        old, new = (loading(command, Path(text), folder) for command in (older, KGSTORE))
-        print(f"plain text: {new:.1f} s, the older {old:.1f} s: {old / new:.0%} of its rate")
 
 
 if __name__ == "__main__":
