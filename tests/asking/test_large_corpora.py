@@ -11,6 +11,8 @@ from conftest import EXAMPLES, cli, cli_json, raw, write_lines
 pytest_plugins = ["elastic_server"]
 
 CHAIR = "Who chairs the company that built the Velm pump?"
+PARTS = ("valve", "roof", "spoon", "bridge", "flute", "coin", "ladder", "window")
+MATERIALS = ("brass", "painted", "cheap", "old")
 
 
 @pytest.fixture
@@ -52,16 +54,16 @@ def test_by_words_and_by_meaning_through_changes(
     backend, all_are_large, candidates, tmp_path, monkeypatch
 ):
     all_are_large()
-    monkeypatch.setattr(walking, "CANDIDATES", 2)
-    rivals = [f"A dog barks {n} times at a zorbix." for n in range(12)]
+    monkeypatch.setattr(walking, "CANDIDATES", 15)  # with fewer, a vector index loses its way
+    rivals = [f"A dog barks {n} times at a zorbix." for n in range(40)]
     add(tmp_path, "rivals", rivals, "--corpus", "other")
     cli("corpus", "extract", "--corpus", "other")
-    filler = [f"Valve {n} is made of brass." for n in range(20)]
+    filler = [f"The {part} is {made}." for part in PARTS for made in MATERIALS]
     add(tmp_path, "own", [*filler, "The puppy was yelping.", "Invoice zorbix is overdue."])
     direct = ("--top", 2, "--method", "direct")
     assert "The puppy was yelping." in found("Which dog barks?", *direct)
     assert "Invoice zorbix is overdue." in found("Which dog barks at a zorbix?", *direct)
-    assert all(2 <= len(keys) <= 4 for keys in candidates)
+    assert all(8 <= len(keys) <= 30 for keys in candidates)
 
     add(tmp_path, "own", [*filler, "The puppy was yelping."])
     assert "The puppy was yelping." in found("Which dog barks?", *direct)

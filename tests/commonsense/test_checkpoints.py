@@ -20,17 +20,17 @@ def tokens_given(folder, model_format):
     options = BuildOptions(model_format=model_format, device="cpu", precision="fp32")
     model = KnowledgeModel.load(named(str(folder)), options)
     spelt, seen = model.language_model.tokenizer.convert_ids_to_tokens, []
-    model.language_model.network.register_forward_pre_hook(
-        lambda _, __, given: seen.append(
-            [spelt(given[name][0].tolist()) for name in ("input_ids", "decoder_input_ids")]
-        ),
-        with_kwargs=True,
-    )
+    network = model.language_model.network
+    for part in (network.get_encoder(), network.get_decoder()):
+        part.register_forward_pre_hook(
+            lambda _, __, given: seen.append(spelt(given["input_ids"][0].tolist())),
+            with_kwargs=True,
+        )
     cast = read_question("Ana lost plates.", "How would Ana feel?").cast
     prompt = model.format.prompt("Ana lost plates.", RELATIONS["xReact"], cast)
     model.score([(prompt, model.format.write("sad to", cast))])
     model.generate([[prompt]], Decoding.parse("greedy"), 0)
-    return seen[:2]
+    return [seen[:2], seen[2:4]]
 
 
 @pytest.mark.parametrize(("model_format", "marker"), [("auto", ["[GEN]"]), ("comet-aaai", [])])

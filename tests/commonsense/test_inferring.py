@@ -161,5 +161,5 @@ def test_a_deciding_path_is_shown_and_can_be_queried(decided_by_a_path, tiny, ti
     shown = cli("answer", *LOST_KEYS, "--model", tiny, "--judge", tiny_judge).stdout
     assert "Ana feels sad." in shown and f"{path['score']:.3f}" in shown
     rows = cli_json("query", "question-graph", "--param", f"id={decided_by_a_path['id']}")
-    # Two choices, the graph, its context, one inference, and both of those scoring each choice.
-    assert len(rows) == 2 + 1 + 1 + 1 + 4
+    ends = sorted(row["path"]["nodes"][-1]["properties"]["text"] for row in rows)
+    assert ends == ["Ana feels sad.", "glad", "glad", "upset", "upset"]  # directly, and through it

@@ -105,7 +105,9 @@ def test_from_the_link_to_a_cited_passage(api, page, tmp_path, decided_by_a_path
     expect(answer.get_by_role("meter", name="Lima")).to_be_visible()
 
     page.once("dialog", lambda question: question.accept())
-    page.get_by_role("button", name="Remove pumps.pdf").click()
+    # The list shows it gone before the service is done, and the next test wipes the store.
+    with page.expect_response(lambda response: response.request.method == "DELETE"):
+        page.get_by_role("button", name="Remove pumps.pdf").click()
     expect(page.get_by_text("Indexed,")).to_have_count(1)
     assert faults == [] and all(url.startswith(api.url) for url in page.fetched)
 
