@@ -5,6 +5,7 @@ transformer are far larger than the rest and would take all of that scale, so in
 are first rotated by a Hadamard matrix, which spreads them out and leaves the product unchanged.
 """
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, reduce
@@ -14,6 +15,11 @@ from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
 from kgstore.models.hardware import NARROWEST
+
+# oneDNN keeps a kernel for each of 1,024 shapes. Ours seldom recur, and cost gigabytes. It reads
+# these at its first product, which may be that of `kernels_work`.
+for _capacity in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
+    os.environ.setdefault(_capacity, "16")
 
 BLOCK = 64
 _ROWS_AT_ONCE = 4096  # so that an output layer is never copied whole

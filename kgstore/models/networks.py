@@ -1,6 +1,5 @@
 """Loading a network with its adapter, in the precision that it will run in."""
 
-import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,9 +26,6 @@ def load_network(
 ) -> Network:
     """`kind` is one of transformers' auto classes."""
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    # oneDNN keeps a kernel for each of 1,024 shapes. Ours seldom recur, and cost gigabytes.
-    for cache in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
-        os.environ.setdefault(cache, "16")
     # In the checkpoint's own type, the weights are a mapping of its file, and not yet a copy.
     network = kind.from_pretrained(folder, dtype="auto" if int8 else hardware.dtype)
     saved_dtype = network.dtype

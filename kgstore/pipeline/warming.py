@@ -1,6 +1,6 @@
 """Loading models before the first question needs them."""
 
-from contextlib import ExitStack
+from contextlib import AbstractContextManager
 
 from kgstore.commonsense.events import read_stories
 from kgstore.commonsense.source import resolve, using_knowledge_model
@@ -18,22 +18,27 @@ def warm(options: BuildOptions, kind: str) -> None:
     from kgstore.models.judge import using_judge
     from kgstore.models.spans import using_span_reader
 
-    with ExitStack() as loans:
-        load = loans.enter_context
-        if kind == COMMONSENSE:
-            load(using_knowledge_model(resolve(options.model, options.preset), options))
-            read_stories([_SENTENCE])
-        else:
-            extract_distinct(options.extractor, [_SENTENCE])
-            load(using_encoder(options))
-        if kind == OPEN:
-            load(using_span_reader(options))
-            if judge := source.optional(options.judge, source.JUDGE):
-                load(using_judge(judge, options))
-        if kind == SCIENCE and (reader := source.optional(options.reader, source.LANGUAGE_MODEL)):
-            from kgstore.science.reader import using_reader
+    if kind == COMMONSENSE:
+        _load(using_knowledge_model(resolve(options.model, options.preset), options))
+        read_stories([_SENTENCE])
+    else:
+        extract_distinct(options.extractor, [_SENTENCE])
+        _load(using_encoder(options))
+    if kind == OPEN:
+        _load(using_span_reader(options))
+        if judge := source.optional(options.judge, source.JUDGE):
+            _load(using_judge(judge, options))
+        return
+    if kind == SCIENCE and (reader := source.optional(options.reader, source.LANGUAGE_MODEL)):
+        from kgstore.science.reader import using_reader
 
-            load(using_reader(reader, options))
-    for scorer in scorers_for(options, kind) if kind != OPEN else ():
+        _load(using_reader(reader, options))
+    for scorer in scorers_for(options, kind):
         if scorer.digest:
             scorer.score([(_SENTENCE, _SENTENCE)])
+
+
+def _load(loan: AbstractContextManager[object]) -> None:
+    """Given back at once, so that the pool can unload it to make room for the next."""
+    with loan:
+        pass

@@ -191,8 +191,9 @@ class ScienceSolver:
         return bool(graph["settings"] == self.settings.key)
 
     def _lacks_vectors(self, graph: Row | None) -> bool:
-        model = model_name(self._options.weights)
-        return self._embeds and lacks_vectors(graph or {}, model, scoring=True)
+        return self._embeds and lacks_vectors(
+            graph or {}, model_name(self._options.weights), scoring=True
+        )
 
     def _write(self, questions: Sequence[Question], stored: dict[str, _Stored]) -> None:
         from kgstore.science import builder
