@@ -10,15 +10,13 @@ import time
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, closing
 from itertools import islice
-from pathlib import Path
 from threading import current_thread, main_thread
 from unittest.mock import patch
 
 import click
 
-from harness import apart, run, scratch_store
+from harness import ROOT, apart, run, scratch_store
 
-ROOT = Path(__file__).parent.parent
 QUESTIONS, WARMING = 64, 4
 
 

@@ -1,6 +1,5 @@
 """Which knowledge model the options name. Only borrowing it imports PyTorch."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kgstore.core.options import DEFAULT, LARGE, BuildOptions
+from kgstore.models.hardware import configuration
 from kgstore.models.pool import POOL
 from kgstore.models.source import LANGUAGE_MODEL, LARGE_LANGUAGE_MODEL, ModelSource, named
 
@@ -30,8 +30,7 @@ def is_encoder_decoder(source: ModelSource) -> bool:
     if source.base in (LANGUAGE_MODEL.base, LARGE_LANGUAGE_MODEL.base):
         return False
     with suppress(OSError, ValueError):  # loading it will say what is wrong
-        config = json.loads((source.folder() / "config.json").read_text(encoding="utf-8"))
-        return bool(config.get("is_encoder_decoder"))
+        return bool(configuration(source.folder()).get("is_encoder_decoder"))
     return False
 
 

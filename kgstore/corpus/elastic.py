@@ -52,8 +52,9 @@ class ElasticIndex:
             f"ELASTICSEARCH_URL; or run `kgstore corpus remove --all --corpus {corpus.name}`, and "
             "add the corpus again."
         )
-        self._sentences = Requests(connections, name, lost)
-        self._passages = Requests(connections, f"{name}-passages", lost)
+        client = connect(connections)
+        self._sentences = Requests(client, connections, name, lost)
+        self._passages = Requests(client, connections, f"{name}-passages", lost)
         self._outdated = corpus.outdated
 
     def create(self) -> None:

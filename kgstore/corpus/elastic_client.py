@@ -94,9 +94,11 @@ def _server(connections: Connections) -> str:
 class Requests:
     """To one index. `lost` is what to say if the server does not have it."""
 
-    def __init__(self, connections: Connections, name: str, lost: str) -> None:
+    def __init__(
+        self, client: elasticsearch.Elasticsearch, connections: Connections, name: str, lost: str
+    ) -> None:
         self.name = name
-        self.client = connect(connections)
+        self.client = client
         self.lost = lost
         self._connections = connections
 
