@@ -1,6 +1,7 @@
 """Building the graph of a corpus: tuples, entities and vectors, for what lacks them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
@@ -49,10 +50,25 @@ def read_lot(options: BuildOptions, lot: Lot) -> Found:
     """All the models' work. It needs no store."""
     unread = {key for *_, need in lot for key in need.sentences}
     to_read = [(document, passage) for document, passage, need in lot if need.entities]
-    return Found(
-        read_passages(options.extractor, to_read, unread) if to_read else {},
-        _vectors(options, [passage for _, passage, need in lot if need.vector]),
-    )
+    texts = {
+        passage.key: "\n".join(filter(None, (passage.title, passage.heading, passage.text)))
+        for _, passage, need in lot
+        if need.vector
+    }
+
+    def readings() -> dict[str, Reading]:
+        return read_passages(options.extractor, to_read, unread) if to_read else {}
+
+    if not texts:
+        return Found(readings(), {})
+    from kgstore.models.encoder import using_encoder
+
+    # The parser keeps only one core busy.
+    with using_encoder(options) as encoder, ThreadPoolExecutor(1) as beside:
+        vectors = beside.submit(encoder.encode_long, list(texts.values()), _PASSAGE_TOKENS)
+        read = readings()
+        indexed = map(Indexed, vectors.result().tolist(), map(stems, texts.values()))
+    return Found(read, dict(zip(texts, indexed, strict=True)))
 
 
 def extract_corpus(
@@ -141,20 +157,6 @@ def _extract(
         index.add_extracted(some)
         extracted.mark_documents(database, some, makers)
     return read
-
-
-def _vectors(options: BuildOptions, passages: Sequence[StoredPassage]) -> dict[str, Indexed]:
-    if not passages:
-        return {}
-    from kgstore.models.encoder import using_encoder
-
-    texts = ["\n".join(filter(None, (p.title, p.heading, p.text))) for p in passages]
-    with using_encoder(options) as encoder:
-        vectors = encoder.encode_long(texts, _PASSAGE_TOKENS).tolist()
-    return {
-        passage.key: Indexed(vector, stems(text))
-        for passage, text, vector in zip(passages, texts, vectors, strict=True)
-    }
 
 
 def _embed_tuples(database: Database, options: BuildOptions, stored: Sequence[Document]) -> None:

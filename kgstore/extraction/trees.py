@@ -1,11 +1,13 @@
 """Parsing sentences, and again those in which the parser missed a verb."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
+from threadpoolctl import ThreadpoolController
 
 from kgstore.extraction.missed_verbs import is_verb_now, missed_verb
 from kgstore.extraction.syntax import parser
@@ -17,7 +19,8 @@ _COLUMNS: list[int | str] = ["TAG", "DEP", "HEAD"]
 
 def parse(sentences: Sequence[str]) -> list[Doc]:
     """The Docs have `tag_`, `dep_` and `head`, but no `pos_`, lemmas or entities."""
-    with parser() as nlp:
+    # Between the parser's small products, further threads would only spin.
+    with parser() as nlp, _numpy_threads().limit(limits=1):
         wordings = [wording_of(sentence, nlp) for sentence in sentences]
         docs = dict(enumerate(_parsed(nlp, wordings)))
         tried = dict(docs)
@@ -27,6 +30,11 @@ def parse(sentences: Sequence[str]) -> list[Doc]:
             tried = dict(zip(places, _parsed(nlp, [wordings[n] for n in places]), strict=True))
             docs.update((n, doc) for n, doc in tried.items() if is_verb_now(doc[places[n]]))
     return [_in_own_words(docs[n], wording) for n, wording in enumerate(wordings)]
+
+
+@cache
+def _numpy_threads() -> Any:
+    return ThreadpoolController().select(internal_api="openblas")
 
 
 def _parsed(nlp: Language, wordings: Sequence[Wording]) -> list[Doc]:

@@ -25,6 +25,9 @@ MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"
 _MODE = "--console-mode"
 _USUAL_PORTS = (7687, 7474)
 _START_SECONDS = 600  # recovery after a crash comes first
+# By default, compiling takes as long as a new server's queries do. With less inlining it takes
+# under half of that, and the queries are as quick.
+_COMPILER = ("-XX:MaxInlineLevel=6", "-XX:InlineSmallCode=500", "-XX:FreqInlineSize=100")
 
 
 @dataclass(frozen=True)
@@ -212,6 +215,7 @@ class Server:
                     *command,
                     f"-Xmx{megabytes}m",
                     "-XX:+ExitOnOutOfMemoryError",
+                    *_COMPILER,
                     MAIN_CLASS,
                     self._home_argument,
                     f"--config-dir={self.folder / 'conf'}",
