@@ -55,11 +55,12 @@ def main(passages: str, count: str = "5000", files: str = "1000") -> None:
         with_start = time.perf_counter() - began
         with scratch_store():
             add, extract = run("corpus", "add", chosen), run("corpus", "extract", "--device", "cpu")
+        both = add.seconds + extract.seconds
         print(f"{cpu()}: {len(records):,} passages")
         print(f"sentence-transformers: {alone:.1f} s; with its start-up, {with_start:.1f} s")
         print(
             f"add {add.seconds:.1f} s + extract {extract.seconds:.1f} s = "
-            f"{(add.seconds + extract.seconds) / alone:.2f} times that, "
+            f"{both / alone:.2f} times that; {both / with_start:.2f} with its start-up; "
             f"peak {max(add.peak_gb, extract.peak_gb):.2f} GB beside Neo4j",
             flush=True,
         )
@@ -72,7 +73,8 @@ def main(passages: str, count: str = "5000", files: str = "1000") -> None:
             (folder / "files" / f"{n:05}.md").write_text("".join(sections), "utf-8")
         with scratch_store():
             (first, change), _ = apart(first_run_and_change, folder / "files")
-        print(f"{files} files: {first:.1f} s; one changed: {change:.2f} s, {change / first:.2%}")
+        print(f"as {files} files, once warm: {first:.1f} s, {first / alone:.2f} times the peer's")
+        print(f"one changed: {change:.2f} s, {change / first:.2%} of that")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,10 @@
-"""Writing one batch while the next is made."""
+"""Work that goes on beside other work."""
 
+import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Self
 
 
@@ -28,3 +31,11 @@ class Background:
         running, self._running = self._running, None
         if running:
             running.result()
+
+
+def give_way(niceness: int = 10) -> None:
+    """Let other threads go before this one, and before those that it starts. Only Linux gives each
+    thread a priority of its own."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(niceness)

@@ -25,11 +25,12 @@ BLOCK = 64
 _ROWS_AT_ONCE = 4096  # so that an output layer is never copied whole
 _LARGEST, _ZERO = 126, 128  # not 127, since bf16 rounds the scale itself
 HADAMARD = reduce(torch.kron, [torch.tensor([[1.0, 1.0], [1.0, -1.0]])] * (BLOCK.bit_length() - 1))
-"""Unscaled, it is exact in bf16, and its square is BLOCK times the identity."""
+"""Unscaled, it is exact in bf16, and its square is BLOCK times the identity. Its top left quarter
+is the Hadamard matrix of half the size."""
 
 
-def rotated(rows: Tensor) -> Tensor:
-    return (rows.reshape(-1, BLOCK) @ HADAMARD.to(rows.dtype)).view(rows.shape)
+def rotated(rows: Tensor, block: int = BLOCK) -> Tensor:
+    return (rows.reshape(-1, block) @ HADAMARD[:block, :block].to(rows.dtype)).view(rows.shape)
 
 
 def _quantized(rows: Tensor, largest: int) -> tuple[Tensor, Tensor]:
@@ -50,11 +51,13 @@ def suits(shape: Sequence[int]) -> bool:
     return len(shape) == 2 and min(shape) >= NARROWEST and shape[1] % BLOCK == 0
 
 
-def quantized_weight(weight: Tensor, largest: int) -> tuple[Tensor, Tensor]:
+def quantized_weight(weight: Tensor, largest: int, block: int = BLOCK) -> tuple[Tensor, Tensor]:
     """Its `rotated` codes, and the scale of each output."""
-    parts = [_quantized(rotated(rows), largest) for rows in torch.split(weight, _ROWS_AT_ONCE)]
+    parts = [
+        _quantized(rotated(rows, block), largest) for rows in torch.split(weight, _ROWS_AT_ONCE)
+    ]
     codes, scales = map(torch.cat, zip(*parts, strict=True))
-    return codes, scales[:, 0].float() / BLOCK
+    return codes, scales[:, 0].float() / block
 
 
 @cache

@@ -1,7 +1,5 @@
 """The bounded queue of requests that need a model, and the one thread that serves it."""
 
-import os
-import sys
 import threading
 import time
 from collections.abc import Callable, Hashable, Sequence
@@ -10,10 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from kgstore.core.background import give_way
 from kgstore.service import limits
 
 _QUIET_SECONDS, _GATHER_SECONDS = 0.06, 0.5
-_NICENESS = 10
 
 
 class BusyError(Exception):
@@ -71,7 +69,7 @@ class Desk:
         self._thread.join()
 
     def _serve(self) -> None:
-        give_way()
+        give_way()  # to stored answers
         while jobs := self._next():
             if batch := jobs[0].batch:
                 self._on_batch(len(jobs))
@@ -103,11 +101,3 @@ class Desk:
             job.outcome.set_exception(error)
         elif wanted:
             job.outcome.set_result(result)
-
-
-def give_way() -> None:
-    """Let stored answers go before this thread, and before those that torch starts from it.
-    Only Linux gives each thread a priority of its own."""
-    if sys.platform == "linux":
-        with suppress(OSError):
-            os.nice(_NICENESS)

@@ -12,10 +12,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from kgstore import InputError, KGStore, KgstoreError, SetupError, StoreError
+from kgstore.core.background import give_way
 from kgstore.core.errors import DiskError, MissingError, brief
 from kgstore.core.progress import log
 from kgstore.service import documents, limits
-from kgstore.service.desk import Desk, give_way
+from kgstore.service.desk import Desk
 from kgstore.service.stores import Stores
 from kgstore.service.uploads import EXTRACTING, FAILED, INDEXED, QUEUED, Upload, Uploads
 

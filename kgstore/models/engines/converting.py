@@ -14,16 +14,18 @@ from onnx import TensorProto
 from torch import Tensor
 
 from kgstore.models.engines import in_onnx
-from kgstore.models.engines.graph import Graph, with_rotated_output
+from kgstore.models.engines.graph import Graph
 from kgstore.models.engines.in_torch import TorchEngine
 from kgstore.models.int8 import BLOCK, suits
 
 _INPUTS = {"pieces": TensorProto.FLOAT16, "types": TensorProto.INT64, "mask": TensorProto.INT64}
+_ENCODER_BLOCK = 16  # it is narrow, so rotating by full blocks would take a tenth of its time
 
 
 @torch.no_grad()
 def convert(engine: TorchEngine, folder: Path) -> None:
-    network, graph = engine.network.requires_grad_(False), Graph(_INPUTS)
+    network = engine.network.requires_grad_(False)
+    graph = Graph(_INPUTS, _ENCODER_BLOCK if engine.task == "meaning" else BLOCK)
     base, length = network.base_model, graph("Shape", "mask", start=1)
     states = _embedded(graph, base.embeddings, length)
     mask = graph("Cast", "mask", to=TensorProto.INT32)
@@ -97,9 +99,9 @@ def _layer(
     query, key, value = (getattr(attention, name) for name in names)
     heads, features = attention.num_attention_heads, attention.attention_head_size
     # Attention only averages values, so rotating them here rotates its output for nothing.
-    is_rotated = suits(mixing.dense.weight.shape) and features % BLOCK == 0
+    is_rotated = suits(mixing.dense.weight.shape) and features % graph.block == 0
     value_weight, value_bias = (
-        with_rotated_output(value) if is_rotated else (value.weight, value.bias)
+        graph.with_rotated_output(value) if is_rotated else (value.weight, value.bias)
     )
     queries, keys, values = graph.products(states, query.weight, key.weight, value_weight)
     scale, by_distance = (features * (3 if distances else 1)) ** -0.5, ""

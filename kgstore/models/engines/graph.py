@@ -10,7 +10,7 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor
 
-from kgstore.models.int8 import BLOCK, HADAMARD, quantized_weight, rotated, suits
+from kgstore.models.int8 import HADAMARD, quantized_weight, rotated, suits
 
 _FUSED = "com.microsoft"
 _FUSED_OPERATORS = {"BiasGelu", "FusedMatMul", "MatMulIntegerToFloat", "MultiHeadAttention"}
@@ -22,8 +22,9 @@ Input = str | Tensor | np.ndarray[Any, Any] | list[int] | int | float
 
 
 class Graph:
-    def __init__(self, inputs: Mapping[str, int]) -> None:
-        """`inputs` has their types."""
+    def __init__(self, inputs: Mapping[str, int], block: int) -> None:
+        """`inputs` has their types. Features are rotated a `block` at a time."""
+        self.block = block
         self._inputs = [helper.make_tensor_value_info(*given, None) for given in inputs.items()]
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
@@ -46,19 +47,24 @@ class Graph:
             return [self("MatMul", states, weight.T) for weight in weights]
         shape = self("Shape", states)
         if not is_rotated:
-            blocks = self("Reshape", states, [-1, BLOCK])
-            states = self("Reshape", self("MatMul", blocks, HADAMARD), shape)
+            blocks = self("Reshape", states, [-1, self.block])
+            rotation = HADAMARD[: self.block, : self.block]
+            states = self("Reshape", self("MatMul", blocks, rotation), shape)
         largest = self("ReduceMax", self("Abs", states), [2])
         scales = self("Max", self("Div", largest, 127.0), 1e-20)
         by_row = self("Reshape", scales, [-1])
         zeros = self("Expand", _ZERO, self("Shape", by_row))
         rows = self("QuantizeLinear", self("Flatten", states, axis=2), by_row, zeros, axis=0)
         codes = self("Reshape", rows, shape)
-        quantized = (quantized_weight(weight, _LARGEST_WEIGHT) for weight in weights)
+        quantized = (quantized_weight(weight, _LARGEST_WEIGHT, self.block) for weight in weights)
         return [
             self("MatMulIntegerToFloat", codes, own.T, scales, own_scales, _ZERO)
             for own, own_scales in quantized
         ]
+
+    def with_rotated_output(self, layer: Any) -> tuple[Tensor, Tensor]:
+        """The weight and the bias of a linear layer, such that what it gives is `rotated`."""
+        return rotated(torch.clone(layer.weight.T), self.block).T, rotated(layer.bias, self.block)
 
     def linear(self, states: str, layer: Any) -> str:
         """In floats."""
@@ -76,8 +82,3 @@ class Graph:
             location="weights",
             size_threshold=_IN_OWN_FILE_BYTES,
         )
-
-
-def with_rotated_output(layer: Any) -> tuple[Tensor, Tensor]:
-    """The weight and the bias of a linear layer, such that what it gives is `rotated`."""
-    return rotated(torch.clone(layer.weight.T)).T, rotated(layer.bias)

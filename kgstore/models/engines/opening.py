@@ -9,7 +9,7 @@ from kgstore.models.engines.engine import Engine, Task
 from kgstore.models.hardware import Hardware, configuration
 from kgstore.runtime import folders, hub
 
-_VERSION = 1
+_VERSION = 2
 """Raise it when a conversion would give other files."""
 
 
