@@ -2,9 +2,10 @@
 
 python benchmarks/engines.py socialIQa_v1.4_dev.jsonl musique/ FOLDER
 
-It needs `pip install openvino nncf gguf`, and llama.cpp's programs on the PATH. FOLDER keeps the
-inputs and the peers' converted models, which take minutes to make. An error is the distance from
-PyTorch's fp32 outputs, as a share of their length.
+It needs `pip install openvino nncf gguf`, and llama.cpp's programs on the PATH. Compile those for
+the CPU: conda-forge's have no AVX2 kernels for integers. FOLDER keeps the inputs and the peers'
+converted models, which take minutes to make. An error is the distance from PyTorch's fp32 outputs,
+as a share of their length.
 """
 
 import pickle

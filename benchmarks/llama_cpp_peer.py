@@ -65,7 +65,7 @@ def generate(name: str, folder: Path, calls: list[list[list[str]]]) -> tuple[flo
         port = free.getsockname()[1]
     command = ["llama-server", "--model", folder / f"{PEERS[name]}.gguf", "--port", port]
     command += ["--threads", cores(), "--parallel", _SLOTS, "--ctx-size", 256 * _SLOTS]
-    command += ["--cache-ram", 0, "--log-disable"]
+    command += ["--kv-unified", "--cache-ram", 0, "--log-disable"]
     request = {"n_predict": MAX_TOKENS, "temperature": 0, "top_k": 1, "stop": list(".!?\n")}
 
     def tails(situations: list[list[str]]) -> list[str]:

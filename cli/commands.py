@@ -8,7 +8,7 @@ import sys
 
 import click
 
-from kgstore.core.errors import DiskError, KgstoreError
+from kgstore.core.errors import DiskError, KgstoreError, is_full_disk
 from kgstore.core.progress import log
 
 from . import (
@@ -53,7 +53,7 @@ class _Commands(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             if error.errno == errno.EPIPE:
                 ctx.exit(CLOSED_PIPE)
-            full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+            full = is_full_disk(error)
             fix = "Free some disk space" if full else "Check the path and its permissions"
             where = f": {error.filename}" if error.filename else ""
             message(f"Error: {error.strerror or error}{where}. {fix}, and run the command again.")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from kgstore.core.errors import KgstoreError, SetupError, brief
 from kgstore.core.keys import file_digest
-from kgstore.models.source import ENCODER, JUDGE, LANGUAGE_MODEL, LARGE_JUDGE, ModelSource
+from kgstore.models import source
 from kgstore.runtime import corenlp, folders, hub, java, maven, neo4j_tools, server
 from kgstore.store.database import FORMAT, Database, Login
 
@@ -31,10 +31,11 @@ def findings() -> Iterator[Finding]:
         "Neo4j's jars": lambda: _jars(neo4j_tools.PINS),
         "Neo4j": _neo4j,
         "PyTorch": _torch,
-        "language model": lambda: _model(LANGUAGE_MODEL),
-        "judge": lambda: _model(JUDGE),
-        "large judge": lambda: _model(LARGE_JUDGE),
-        "text encoder": lambda: _model(ENCODER),
+        "language model": lambda: _model(source.LANGUAGE_MODEL),
+        "judge": lambda: _model(source.JUDGE),
+        "large judge": lambda: _model(source.LARGE_JUDGE),
+        "text encoder": lambda: _model(source.ENCODER),
+        "span reader": lambda: _model(source.SPAN_READER),
         "spaCy's model": _spacy,
         "Stanford Open IE": lambda: str(corenlp.users_own() or _jars(corenlp.PINS)),
         "Elasticsearch": _elasticsearch,
@@ -88,7 +89,7 @@ def _torch() -> str:
     return f"{torch.__version__} on {hardware.device}, in {precision}"
 
 
-def _model(model: ModelSource) -> str:
+def _model(model: source.ModelSource) -> str:
     here = hub.is_downloaded(model.base, model.revision)
     return model.name if here else f"{model.name} is {_LATER}"
 

@@ -5,40 +5,13 @@ import unicodedata
 
 from kgstore.core import english
 
-_MONTHS = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-]
-_MONTH = "|".join(_MONTHS)
+_MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
 _DATE = rf"(?:(?:\d\d?(?:st|nd|rd|th)? )?(?:{_MONTH}) (?:\d\d?(?:st|nd|rd|th)?,? )?)?\b\d{{3,4}}\b"
 _SPAN_OF_LIFE = re.compile(rf"(?P<born>{_DATE})[^–—\d()]{{0,50}}[–—-] ?(?P<died>{_DATE})")
 _NUMBER = re.compile(r"(\d[\d,]*(?:\.\d+)?)(?: ?(thousand|million|billion)\b)?")
 _SCALES = {None: 1, "thousand": 1e3, "million": 1e6, "billion": 1e9}
-_COUNTS = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-]
+_COUNT_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
+_COUNTS = _COUNT_WORDS.split()
 _WANTS_TIME = re.compile(r"^when\b|\bwhen\?|\b(?:what|which) (?:year|date)\b|\bdate of\b|birthday")
 _WANTS_NUMBER = re.compile(r"\bhow (?:many|much|long|old|far|tall|high|big|large|heavy)\b")
 _WANTS_MEASURE = re.compile(r"\bhow (?:far|tall|high|big|large|heavy)\b|\bhow much\b.*\bweigh")
@@ -109,7 +82,7 @@ def date_in(text: str) -> tuple[int, int, int] | None:
     if not (found := re.search(_DATE, text)):
         return None
     *day, year = map(int, re.findall(r"\d+", found[0]))
-    month = next((n for n, name in enumerate(_MONTHS, 1) if name in found[0]), 7)
+    month = next((n for n, name in enumerate(_MONTH.split("|"), 1) if name in found[0]), 7)
     return year, month, day[0] if day else 15
 
 

@@ -5,7 +5,11 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import Self
+from typing import Self, TypeVar
+
+_FILLER_NICENESS = 5
+A = TypeVar("A")
+B = TypeVar("B")
 
 
 class Background:
@@ -31,6 +35,14 @@ class Background:
         running, self._running = self._running, None
         if running:
             running.result()
+
+
+def alongside(serial: Callable[[], A], filler: Callable[[], B]) -> tuple[A, B]:
+    """Run both at once. `serial` can use only one core, so it goes first, in this thread.
+    `filler` takes what is left, and must borrow no model itself."""
+    with ThreadPoolExecutor(1, initializer=give_way, initargs=(_FILLER_NICENESS,)) as thread:
+        filled = thread.submit(filler)
+        return serial(), filled.result()
 
 
 def give_way(niceness: int = 10) -> None:

@@ -1,5 +1,6 @@
 """The exceptions kgstore raises on purpose. Each message names the cause and the fix."""
 
+import errno
 from collections.abc import Callable
 
 
@@ -42,6 +43,10 @@ def brief(error: BaseException) -> str:
     while inner := error.__cause__ or error.__context__:
         error = inner
     return (str(error).strip().splitlines() or [type(error).__name__])[0][:200]
+
+
+def is_full_disk(error: BaseException) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
 OnError = Callable[[InputError], None]

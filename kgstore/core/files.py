@@ -1,7 +1,6 @@
 """Reading text files, and saying what is wrong with one that cannot be read."""
 
 import codecs
-import hashlib
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -34,19 +33,16 @@ class TextFile:
     def __iter__(self) -> Iterator[str]:
         return self.lines()
 
-    def check(self) -> str:
-        """Refuse a file that `lines` could not give whole. Returns a hash of its text."""
-        digest = hashlib.sha256()
+    def check(self) -> None:
+        """Refuse a file that `lines` could not give whole."""
         for number, line in enumerate(self.lines(), 1):
             if fault := too_long(line):
                 raise InputError(f"{self}:{number}: {fault}. Break it up.")
-            digest.update(line.encode())
-        return digest.hexdigest()
 
     def lines(self, limit: int = limits.LINE_CHARACTERS) -> Iterator[str]:
         """Its lines. One past the limit is cut to limit + 1 characters, so memory stays bounded."""
+        codec = text_codec(self.encoding)
         try:
-            codec = codecs.lookup(self.encoding).name
             with self.path.open(encoding="utf-8-sig" if codec == "utf-8" else codec) as file:
                 for number, line in enumerate(iter(lambda: file.readline(limit + 1), ""), 1):
                     if "\0" in line:  # UTF-16 read as UTF-8, or no text at all
@@ -54,8 +50,6 @@ class TextFile:
                     yield line
                     while len(line) > limit and not line.endswith("\n"):
                         line = file.readline(limit + 1)
-        except LookupError:
-            raise InputError(f"No text encoding is called {self.encoding!r}.") from None
         except UnicodeError as error:
             raise self._unreadable(brief(error), ("latin-1", *_WIDE_ENCODINGS)) from error
         except OSError as error:
@@ -80,6 +74,15 @@ class TextFile:
             )
         kind = kind or f"binary or damaged ({cause})"
         return InputError(f"{self} is not text: it is {kind}. Save what it holds as a text file.")
+
+
+def text_codec(encoding: str) -> str:
+    """The encoding's own name."""
+    try:
+        "x".encode(encoding)  # which refuses such codecs as hex, too
+    except (LookupError, ValueError):
+        raise InputError(f"No text encoding is called {encoding!r}.") from None
+    return codecs.lookup(encoding).name
 
 
 def _is_text(sample: bytes, encoding: str) -> bool:

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from kgstore.core.errors import is_full_disk
+
 _DESCRIPTORS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/")
 
 
@@ -33,7 +35,7 @@ def replacement(path: Path, *, private: bool = False) -> Iterator[Path]:
             shutil.copymode(real, partial)
         partial.replace(real)
     except OSError as error:
-        if error.filename == str(partial) or (error.errno == errno.ENOSPC and not error.filename):
+        if error.filename == str(partial) or (is_full_disk(error) and not error.filename):
             error.filename = str(path)
         raise
     finally:

@@ -1,12 +1,11 @@
 """Building the graph of a corpus: tuples, entities and vectors, for what lacks them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
-from kgstore.core.background import Background, give_way
+from kgstore.core.background import Background, alongside
 from kgstore.core.documents import Sentence, StoredPassage
 from kgstore.core.options import BuildOptions
 from kgstore.core.progress import bar
@@ -28,7 +27,6 @@ from kgstore.store.tuples import Extractions, unextracted
 _PASSAGES_AT_ONCE = 128
 _PASSAGES_A_REPORT = 16
 _FEW_SENTENCES = 300
-_ENCODER_NICENESS = 5
 _TUPLES_AT_ONCE = 1000
 _PASSAGE_TOKENS = 256  # as the encoder is published; half of that cuts many passages short
 
@@ -64,14 +62,10 @@ def read_lot(options: BuildOptions, lot: Lot) -> Found:
         return Found(readings(), {})
     from kgstore.models.encoder import using_encoder
 
-    # The parser can use only one core, so it goes first, and the encoder takes what is left.
-    with (
-        using_encoder(options) as encoder,
-        ThreadPoolExecutor(1, initializer=give_way, initargs=(_ENCODER_NICENESS,)) as beside,
-    ):
-        vectors = beside.submit(encoder.encode_long, list(texts.values()), _PASSAGE_TOKENS)
-        read = readings()
-        indexed = map(Indexed, vectors.result().tolist(), map(stems, texts.values()))
+    with using_encoder(options) as encoder:
+        embed = partial(encoder.encode_long, list(texts.values()), _PASSAGE_TOKENS)
+        read, vectors = alongside(readings, embed)
+    indexed = map(Indexed, vectors.tolist(), map(stems, texts.values()))
     return Found(read, dict(zip(texts, indexed, strict=True)))
 
 

@@ -1,6 +1,5 @@
 """Finding the files to add, and the stored document that each one is a version of."""
 
-import codecs
 import hashlib
 import os
 import stat
@@ -14,7 +13,7 @@ from pathlib import Path
 
 from kgstore.core import limits
 from kgstore.core.errors import InputError, OnError
-from kgstore.core.files import TextFile
+from kgstore.core.files import TextFile, text_codec
 from kgstore.core.keys import content_key, file_digest
 from kgstore.core.progress import log
 from kgstore.store.corpus import Corpus, Document
@@ -59,10 +58,7 @@ def find_files(
     """The files at or under these paths, each once. Hidden ones in a folder are passed over."""
     from kgstore.documents import reading
 
-    try:
-        encoding = codecs.lookup(encoding).name
-    except LookupError:
-        raise InputError(f"No text encoding is called {encoding!r}.") from None
+    encoding = text_codec(encoding)
     files: dict[Path, File] = {}
     for given in (Path(os.path.realpath(path)) for path in paths):
         inside = list(_walk(given, on_error)) if os.path.isdir(given) else [given]  # noqa: PTH112

@@ -1,6 +1,5 @@
 """Which model a name stands for, and a hash of its weights. Nothing here loads one."""
 
-import errno
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -9,7 +8,7 @@ from typing import TypeVar
 
 from safetensors import SafetensorError
 
-from kgstore.core.errors import SetupError, brief
+from kgstore.core.errors import SetupError, brief, is_full_disk
 from kgstore.core.keys import content_key, file_digest
 from kgstore.core.options import BuildOptions
 from kgstore.core.progress import log
@@ -100,7 +99,7 @@ def loading(folder: Path, wanted: str) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+        if is_full_disk(error):
             raise
         raise SetupError(
             f"Could not load the model in {folder}: {brief(error)}\n"

@@ -1,15 +1,16 @@
 """Joins the science builder and KG² to the store. Models load only when something is missing."""
 
 import json
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from kgstore.core.background import Background
+from kgstore.core.background import Background, alongside
 from kgstore.core.errors import InputError
 from kgstore.core.options import PAPER, SCIENCE, SCORING, BuildOptions, Reasoning
 from kgstore.core.progress import bar
 from kgstore.core.question import Question
-from kgstore.core.science import ScienceGraph
+from kgstore.core.science import Evidence, ScienceGraph
 from kgstore.core.settings import Settings
 from kgstore.core.streams import batched
 from kgstore.corpus.changes import require_corpus
@@ -29,6 +30,7 @@ from kgstore.store.embeddings import lacks_vectors, science_graphs
 from kgstore.store.questions import stored_graphs
 from kgstore.store.reasoning import query_parameters
 from kgstore.store.science import Built, Written
+from kgstore.store.tuples import Extractions
 
 BUILDER_VERSION = 2
 """Raise it when the same options would build another graph."""
@@ -196,8 +198,6 @@ class ScienceSolver:
         )
 
     def _write(self, questions: Sequence[Question], stored: dict[str, _Stored]) -> None:
-        from kgstore.science import builder
-
         database, options, written = self._database, self._options, Written.TEXT_ERASED
         replaced = {
             question: graph["kg_key"]
@@ -207,11 +207,9 @@ class ScienceSolver:
         while written != Written.STORED:
             if written == Written.TEXT_ERASED:
                 searched, supports = retrieve(database, options, questions)
-                graphs = self._weighed(
-                    questions, builder.build(questions, supports, options.extractor)
-                )
-            cited = [s.sentence for g in graphs for h in g.hypotheses for s in h.supports]
-            tuples = new_tuples(database, options.extractor, cited)
+                graphs, tuples = self._built(questions, supports)
+            else:
+                tuples = self._new_tuples(supports)
             built = [
                 Built(q, g, replaced.get(q.key)) for q, g in zip(questions, graphs, strict=True)
             ]
@@ -219,22 +217,29 @@ class ScienceSolver:
                 database, self.settings, searched, built, tuples, running.precision(options)
             )
 
-    def _weighed(
-        self, questions: Sequence[Question], graphs: list[ScienceGraph]
-    ) -> list[ScienceGraph]:
+    def _built(
+        self, questions: Sequence[Question], supports: Mapping[str, Evidence]
+    ) -> tuple[list[ScienceGraph], Extractions]:
         from kgstore.models.encoder import using_encoder
-        from kgstore.science import weighing
+        from kgstore.science import builder, weighing
         from kgstore.science.reader import using_reader
 
+        graphs = builder.build(questions, supports, self._options.extractor)
         if self._reader:
             with using_reader(self._reader, self._options) as reader:
                 graphs = weighing.read(questions, graphs, reader)
-        if scorers := [scorer for scorer in self._scorers if scorer.digest]:
-            with using_encoder(self._options) as encoder:
-                graphs = weighing.with_evidence(graphs, encoder)
-            for scorer in scorers:
-                graphs = weighing.judged(questions, graphs, scorer)
-        return graphs
+        if not (scorers := [scorer for scorer in self._scorers if scorer.digest]):
+            return graphs, self._new_tuples(supports)
+        with using_encoder(self._options) as encoder:
+            marking = partial(weighing.with_evidence, graphs, encoder)
+            tuples, graphs = alongside(partial(self._new_tuples, supports), marking)
+        for scorer in scorers:
+            graphs = weighing.judged(questions, graphs, scorer)
+        return graphs, tuples
+
+    def _new_tuples(self, supports: Mapping[str, Evidence]) -> Extractions:
+        cited = [s.sentence for choices in supports.values() for found in choices for s in found]
+        return new_tuples(self._database, self._options.extractor, cited)
 
 
 def _is_format_1(graph: Row) -> bool:

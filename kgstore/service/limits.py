@@ -1,4 +1,4 @@
-"""The service's limits, and its word for a request past one. docs/service.md lists them."""
+"""The service's limits. docs/service.md lists them."""
 
 BODY_BYTES = 1_000_000
 UPLOAD_BYTES = 100_000_000

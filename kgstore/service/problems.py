@@ -1,6 +1,5 @@
 """What each failure is called in HTTP."""
 
-import errno
 import json
 from collections.abc import Mapping
 from typing import Any
@@ -11,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from kgstore import InputError, KgstoreError
-from kgstore.core.errors import DiskError, MissingError
+from kgstore.core.errors import DiskError, MissingError, is_full_disk
 from kgstore.service import limits, shapes
 from kgstore.service.call import NotYetError
 from kgstore.service.desk import BusyError
@@ -71,8 +70,7 @@ async def handle(_: Request, error: Exception) -> Response:
             return problem(404, str(error))
         case InputError():
             return problem(400, str(error))
-    full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
-    return problem(507 if full or isinstance(error, DiskError) else 503, str(error))
+    return problem(507 if is_full_disk(error) or isinstance(error, DiskError) else 503, str(error))
 
 
 def _field_fault(fault: Mapping[str, Any]) -> str:

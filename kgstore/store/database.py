@@ -69,11 +69,10 @@ class Database:
         try:
             self._check_versions()
             if upgrade:
-                from kgstore.store.migrations import (
-                    upgrade as migration,
-                )  # its steps use this class
+                # Imported here, since its steps use this class.
+                from kgstore.store.migrations.upgrade import run_pending_steps
 
-                migration.upgrade(self)
+                run_pending_steps(self)
         except BaseException:
             self.close()
             raise

@@ -22,6 +22,7 @@ class FullTextIndex:
     def __init__(self, database: Database, corpus: Corpus) -> None:
         self.database = database
         self.corpus = corpus
+        self._passage_search = False
 
     def create(self) -> None:
         self.database.change_schema("schema/create_search", index=self.corpus.index)
@@ -66,7 +67,9 @@ class FullTextIndex:
         return self.corpus.sentences > MOST_SENTENCES_SCANNED
 
     def _has_passage_search(self) -> bool:
-        return bool(self.database.read("schema/has_passage_search")[0]["online"])
+        if not self._passage_search:  # once made, its indexes stay
+            self._passage_search = self.database.read("schema/has_passage_search")[0]["online"]
+        return self._passage_search
 
     def _passages(self, name: str, query: object, limit: int) -> list[str]:
         for depth in (limit * times for times in _WIDENINGS):

@@ -19,7 +19,7 @@ from kgstore.store import drafts
 from kgstore.store.corpus import find_corpus
 from kgstore.store.database import Database
 from kgstore.store.migrations import corpus as steps
-from kgstore.store.migrations.upgrade import upgrade
+from kgstore.store.migrations.upgrade import run_pending_steps
 
 from conftest import cli, cli_json, raw
 
@@ -170,7 +170,7 @@ def test_documents_of_format_1_get_passages(database, monkeypatch, tmp_path):
     raw(database, "MATCH (:Corpus {name: 'garden'})-->(d) SET d.digest = null, d.sentences = 0")
     monkeypatch.setattr(steps, "_SENTENCES_AT_ONCE", 3)
     monkeypatch.setattr(steps, "_STRETCH_LINES", 2)
-    upgrade(database)
+    run_pending_steps(database)
 
     corpus = find_corpus(database, "default")
     assert versions == [{"g.corpus_version": corpus.version}]
@@ -197,7 +197,7 @@ def test_documents_of_format_1_get_passages(database, monkeypatch, tmp_path):
 
 def test_files_of_format_1_are_known_again_and_keep_their_keys(database, tmp_path):
     old_store.load(database)
-    upgrade(database)
+    run_pending_steps(database)
     raw(database, "MATCH (d:Document) SET d.path = $gone + d.path", gone=str(tmp_path))
     folder = shutil.copytree(old_store.FOLDER / "notes/corpus", tmp_path / "corpus")
     assert "4 moved" in cli("corpus", "add", folder).stdout

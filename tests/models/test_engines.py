@@ -13,6 +13,7 @@ from kgstore.models.engines.in_onnx import OnnxEngine
 from kgstore.models.engines.in_torch import TorchEngine
 from kgstore.models.engines.opening import open_engine
 from kgstore.models.hardware import Hardware
+from kgstore.models.judge import load_judge
 
 import tiny_models
 
@@ -124,3 +125,22 @@ def test_what_cannot_be_converted_runs_in_floats_and_says_so(tmp_path, monkeypat
 def test_a_marker_in_a_text_stays_text(tmp_path):
     engine = open_engine(saved(tmp_path / "model", "roberta", "labels"), None, "labels", INT8)
     assert engine.tokenizer.encode("Ana </s> <pad> lost").ids.count(2) == 1
+
+
+@torch.no_grad()
+def test_a_judge_may_have_a_tokenizer_that_is_written_in_python(tmp_path):
+    network, _ = tiny_models.build("roberta")
+    tokenizer = transformers.ByT5Tokenizer(extra_ids=0, model_max_length=48, truncation_side="left")
+    assert not hasattr(tokenizer, "backend_tokenizer")
+    for part in (network, tokenizer):
+        part.save_pretrained(tmp_path / "model")
+    logits = [network(**tokenizer(*p, truncation=True, return_tensors="pt")).logits for p in PAIRS]
+    expected = [float(row[0, 0] - row[0, 1]) for row in logits]
+    assert load_judge(tmp_path / "model").score(PAIRS) == pytest.approx(expected, abs=0.01)
+
+
+def test_a_converted_model_is_about_the_size_that_the_pool_expects(tmp_path, cache):
+    folder = saved(tmp_path / "model", "bert", "labels", **WIDE | {"num_hidden_layers": 8})
+    open_engine(folder, None, "labels", INT8)
+    size = sum(file.stat().st_size for file in cache.glob("converted/*/*"))
+    assert 0.75 < INT8.footprint(folder) / size < 1.25 < 3 < FP32.footprint(folder) / size

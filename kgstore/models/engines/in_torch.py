@@ -1,13 +1,14 @@
 """The engine for any architecture, for GPUs, and for training."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 import transformers
-from tokenizers import Encoding
+from tokenizers import Encoding, Tokenizer
 from torch import Tensor
 
 from kgstore.models.batching import Budget
@@ -23,10 +24,36 @@ _KINDS = {
 }
 
 
+@dataclass
+class _Tokens:
+    ids: list[int]
+    type_ids: list[int]
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+class _PythonTokenizer:
+    """What the judge asks of `tokenizers`, for the few models that have no form for it."""
+
+    def __init__(self, tokenizer: Any) -> None:
+        self._tokenizer = tokenizer
+        self._options = {"split_special_tokens": True, "return_token_type_ids": True}
+
+    def enable_truncation(self, most: int, direction: str) -> None:
+        self._tokenizer.truncation_side, self._tokenizer.model_max_length = direction, most
+        self._options["truncation"] = True
+
+    def encode(self, first: str, second: str | None) -> _Tokens:
+        found = self._tokenizer(first, second, **self._options)
+        return _Tokens(found["input_ids"], found["token_type_ids"])
+
+
 class TorchEngine:
     def __init__(self, network: Any, tokenizer: Any, task: Task) -> None:
         self.network, self.task = network.eval(), task
-        self.tokenizer = plain(tokenizer.backend_tokenizer)
+        native = getattr(tokenizer, "backend_tokenizer", None)
+        self.tokenizer = plain(native) if native else cast(Tokenizer, _PythonTokenizer(tokenizer))
         self.traits = Traits(
             int(tokenizer.model_max_length),
             {name.lower(): place for place, name in network.config.id2label.items()},
@@ -41,7 +68,7 @@ class TorchEngine:
     ) -> "TorchEngine":
         network = load_network(_KINDS[task], folder, adapter, hardware, int8=False).module
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-        if not hasattr(tokenizer, "backend_tokenizer"):
+        if task != "labels" and not hasattr(tokenizer, "backend_tokenizer"):
             raise ValueError("its tokenizer has no form for the `tokenizers` library")
         if network.config.model_type == "deberta-v2":
             _spare_work(network.base_model.encoder.layer, task)

@@ -13,6 +13,7 @@ from kgstore.core.science import StoredGraph, StoredHypothesis, StoredPredicate
 from kgstore.core.tuples import ROLES
 from kgstore.core.words import search_words
 from kgstore.models.encoder import TextEncoder
+from kgstore.models.engines.engine import Floats
 
 VERSION = 1
 """Raise it when features or the encoder change: weights and saved features then do not load."""
@@ -22,7 +23,6 @@ PIECES = 8
 CHOICE_FEATURES, SUPPORT_FEATURES = 6, 14
 CONTEXT_FEATURES = CHOICE_FEATURES + SUPPORT_FEATURES
 
-Floats = NDArray[np.float32]
 Integers = NDArray[np.int32]
 _stem = lru_cache(100_000)(Stemmer.Stemmer("porter").stemWord)
 

@@ -9,6 +9,7 @@ from starlette.concurrency import run_in_threadpool
 
 from kgstore import InputError, KGStore
 from kgstore.core.errors import MissingError
+from kgstore.core.files import text_codec
 from kgstore.core.limits import CONTEXT_CHARACTERS
 from kgstore.documents.reading import SUFFIXES
 from kgstore.runtime import disk
@@ -63,10 +64,7 @@ async def upload(
         raise HTTPException(415, f"{name} is of an unknown type. Give one of {' '.join(SUFFIXES)}.")
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise HTTPException(415, "Send the file itself as the body, as `curl -T` does, not a form.")
-    try:
-        "x".encode(encoding)
-    except (LookupError, ValueError):
-        raise InputError(f"No text encoding is called {encoding!r}.") from None
+    text_codec(encoding)
     service = call.service
     file = service.uploads.new_file()
     try:

@@ -9,7 +9,7 @@ from kgstore.store.migrations.step import schema
 STEPS = [schema("create"), *corpus.STEPS, *map(schema, ("entities", "readings", "stories"))]
 
 
-def upgrade(database: Database) -> None:
+def run_pending_steps(database: Database) -> None:
     stored = database.read("schema/format")
     finished = stored[0]["steps"] if stored else []
     pending = [step for step in STEPS if step.name not in finished]
