@@ -24,6 +24,8 @@ ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
 KGSTORE = str(Path(sys.executable).with_name("kgstore"))
 PLAIN = ("--judge", "none", "--reader", "none")
+QUICK_START = "-XX:TieredStopAtLevel=1"
+"""For a Java that does too little to repay its optimizing compiler."""
 
 settings.register_profile(
     "seeded",
@@ -62,8 +64,6 @@ def home(tmp_path_factory):
         if kept:
             folder /= os.environ.get("PYTEST_XDIST_WORKER", "")
         folder.mkdir(parents=True, exist_ok=True)
-        # These servers are too short-lived to repay the optimizing compiler.
-        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
         patch.setenv("KGSTORE_HOME", str(folder))
         yield folder
         if not kept:

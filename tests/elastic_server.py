@@ -24,7 +24,7 @@ _PINS = Path(__file__).parent / "pins" / "elasticsearch.txt"
 
 
 class ElasticServer:
-    def __init__(self, heap="512m"):
+    def __init__(self, heap="512m", java_options=""):
         self._folder = Path(tempfile.mkdtemp(prefix="kgstore-elasticsearch-"))
         with zipfile.ZipFile(next(maven.install(_PINS).glob("*.zip"))) as archive:
             archive.extractall(self._folder)
@@ -53,7 +53,7 @@ class ElasticServer:
         self._environment = {
             "PATH": os.defpath,
             "ES_JAVA_HOME": str(java_home),
-            "ES_JAVA_OPTS": f"-Xms{heap} -Xmx{heap}",
+            "ES_JAVA_OPTS": f"-Xms{heap} -Xmx{heap} {java_options}",
         }
         keystore = ("bin/elasticsearch-keystore", "add", "-x", "-f", "bootstrap.password")
         self._run(*keystore, stdin=subprocess.PIPE).communicate(self.password.encode())
@@ -89,7 +89,9 @@ class ElasticServer:
 
 @pytest.fixture(scope="session")
 def elastic():
-    server = ElasticServer()
+    from conftest import QUICK_START  # a benchmark imports this module too
+
+    server = ElasticServer(java_options=QUICK_START)
     yield server
     server.remove()
 

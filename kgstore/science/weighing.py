@@ -10,7 +10,7 @@ from kgstore.core.science import Hypothesis, ScienceGraph
 from kgstore.hypotheses.stems import stem_of
 from kgstore.models.encoder import TextEncoder
 from kgstore.models.scorers import Scorer
-from kgstore.science.plain_facts import DENIAL
+from kgstore.science.plain_facts import DENIAL, is_yes_or_no
 from kgstore.science.reader import Reader
 
 _EVIDENCE = 2
@@ -41,15 +41,22 @@ def with_evidence(graphs: Sequence[ScienceGraph], encoder: TextEncoder) -> list[
     claims = [(h.text, [s.sentence.text for s in h.supports]) for g in graphs for h in g.hypotheses]
     found = iter(similarities(claims, encoder))
 
-    def marked(hypothesis: Hypothesis) -> Hypothesis:
-        chosen = evidence(nearness := next(found))
-        supports = tuple(
-            support._replace(similarity=nearness[place], evidence=place in chosen)
-            for place, support in enumerate(hypothesis.supports)
-        )
-        return replace(hypothesis, supports=supports)
+    def marked(graph: ScienceGraph) -> ScienceGraph:
+        rows = [next(found) for _ in graph.hypotheses]
+        if is_yes_or_no(graph):  # a sentence that is near either speaks of both
+            rows = [list(map(max, zip(*rows, strict=True)))] * len(rows)
+        return replace(graph, hypotheses=tuple(map(_marked, graph.hypotheses, rows)))
 
-    return [replace(graph, hypotheses=tuple(map(marked, graph.hypotheses))) for graph in graphs]
+    return list(map(marked, graphs))
+
+
+def _marked(hypothesis: Hypothesis, nearness: Sequence[float]) -> Hypothesis:
+    chosen = evidence(nearness)
+    supports = tuple(
+        support._replace(similarity=nearness[place], evidence=place in chosen)
+        for place, support in enumerate(hypothesis.supports)
+    )
+    return replace(hypothesis, supports=supports)
 
 
 def read(

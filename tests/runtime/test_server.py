@@ -19,7 +19,18 @@ from kgstore.runtime import conda, hub, java, maven
 from kgstore.runtime.server import Server
 from kgstore.store.database import Database, Login
 
-from conftest import EXAMPLES, PLAIN, cli, cli_json, raw, snapshot, spawn, stories, write_lines
+from conftest import (
+    EXAMPLES,
+    PLAIN,
+    QUICK_START,
+    cli,
+    cli_json,
+    raw,
+    snapshot,
+    spawn,
+    stories,
+    write_lines,
+)
 
 
 @pytest.fixture
@@ -74,6 +85,7 @@ def test_two_commands_share_a_new_server_and_backups_move_between_stores(
 
     other = Server(tmp_path.resolve() / "a home with spaces")
     monkeypatch.setenv("KGSTORE_HOME", str(other.home))
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", QUICK_START)
     try:
         commands = [spawn("query", "RETURN 1 AS one", "--json") for _ in range(2)]
         outputs = [command.communicate() for command in commands]

@@ -89,6 +89,12 @@ def test_the_text_outranks_a_guess(database):
         assert [(r.answer, r.weak) for r in results] == [
             (gold, False) for _, gold in asked.values()
         ]
+        yes, no = store.query(
+            "MATCH (h:Hypothesis)-[:SUPPORTED_BY {evidence: true}]->(s) "
+            "WITH h, s ORDER BY s.text WHERE h.text ENDS WITH 'oil.' "
+            "RETURN h.text AS claim, collect(s.text) AS evidence"
+        )
+        assert yes["evidence"] == no["evidence"] and "It does not need oil." in yes["evidence"]
         assert store.answer(
             Question(question="What does the Orla pump need?", choices=["oil", "wax"])
         ).weak
