@@ -6,6 +6,7 @@ import unicodedata
 from kgstore.core import english
 
 _MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
+_MONTHS = _MONTH.split("|")
 _DATE = rf"(?:(?:\d\d?(?:st|nd|rd|th)? )?(?:{_MONTH}) (?:\d\d?(?:st|nd|rd|th)?,? )?)?\b\d{{3,4}}\b"
 _SPAN_OF_LIFE = re.compile(rf"(?P<born>{_DATE})[^–—\d()]{{0,50}}[–—-] ?(?P<died>{_DATE})")
 _NUMBER = re.compile(r"(\d[\d,]*(?:\.\d+)?)(?: ?(thousand|million|billion)\b)?")
@@ -82,7 +83,7 @@ def date_in(text: str) -> tuple[int, int, int] | None:
     if not (found := re.search(_DATE, text)):
         return None
     *day, year = map(int, re.findall(r"\d+", found[0]))
-    month = next((n for n, name in enumerate(_MONTH.split("|"), 1) if name in found[0]), 7)
+    month = next((n for n, name in enumerate(_MONTHS, 1) if name in found[0]), 7)
     return year, month, day[0] if day else 15
 
 

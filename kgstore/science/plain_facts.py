@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from kgstore.core.documents import Sentence
 from kgstore.core.question import Question
-from kgstore.core.science import ScienceGraph
 from kgstore.core.words import stems
 from kgstore.extraction.lookups import value_for
 from kgstore.extraction.question_names import masked
@@ -24,15 +23,6 @@ def verdict_claims(question: Question) -> list[str] | None:
         return None
     statement = asked.shown(statement_of(asked))
     return [statement if verdict else DENIAL + statement for verdict in verdicts]
-
-
-def is_yes_or_no(graph: ScienceGraph) -> bool:
-    """Whether its hypotheses are one statement and its denial, with the same supports."""
-    first, *others = (
-        (h.text.removeprefix(DENIAL), [s.sentence.key for s in h.supports])
-        for h in graph.hypotheses
-    )
-    return all(other == first for other in others)
 
 
 def is_cell(question: Question, choice: str, supports: Sequence[Sentence]) -> bool:

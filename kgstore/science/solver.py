@@ -231,7 +231,7 @@ class ScienceSolver:
         if not (scorers := [scorer for scorer in self._scorers if scorer.digest]):
             return graphs, self._new_tuples(supports)
         with using_encoder(self._options) as encoder:
-            marking = partial(weighing.with_evidence, graphs, encoder)
+            marking = partial(weighing.with_evidence, questions, graphs, encoder)
             tuples, graphs = alongside(partial(self._new_tuples, supports), marking)
         for scorer in scorers:
             graphs = weighing.judged(questions, graphs, scorer)

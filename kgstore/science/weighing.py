@@ -10,7 +10,7 @@ from kgstore.core.science import Hypothesis, ScienceGraph
 from kgstore.hypotheses.stems import stem_of
 from kgstore.models.encoder import TextEncoder
 from kgstore.models.scorers import Scorer
-from kgstore.science.plain_facts import DENIAL, is_yes_or_no
+from kgstore.science.plain_facts import DENIAL, verdict_claims
 from kgstore.science.reader import Reader
 
 _EVIDENCE = 2
@@ -36,18 +36,20 @@ def judge_pair(lead: str, hypothesis: str, sentences: Sequence[str]) -> tuple[st
     return " ".join([*sentences, lead]).strip(), hypothesis.removeprefix(lead).strip()
 
 
-def with_evidence(graphs: Sequence[ScienceGraph], encoder: TextEncoder) -> list[ScienceGraph]:
+def with_evidence(
+    questions: Sequence[Question], graphs: Sequence[ScienceGraph], encoder: TextEncoder
+) -> list[ScienceGraph]:
     """Mark the supports nearest in meaning to each hypothesis."""
     claims = [(h.text, [s.sentence.text for s in h.supports]) for g in graphs for h in g.hypotheses]
     found = iter(similarities(claims, encoder))
 
-    def marked(graph: ScienceGraph) -> ScienceGraph:
+    def marked(question: Question, graph: ScienceGraph) -> ScienceGraph:
         rows = [next(found) for _ in graph.hypotheses]
-        if is_yes_or_no(graph):  # a sentence that is near either speaks of both
+        if verdict_claims(question):  # yes and no have the same supports, and each speaks of both
             rows = [list(map(max, zip(*rows, strict=True)))] * len(rows)
         return replace(graph, hypotheses=tuple(map(_marked, graph.hypotheses, rows)))
 
-    return list(map(marked, graphs))
+    return list(map(marked, questions, graphs))
 
 
 def _marked(hypothesis: Hypothesis, nearness: Sequence[float]) -> Hypothesis:

@@ -66,8 +66,8 @@ def test_a_write_that_runs_out_of_room_does_not_spoil_the_log(database, home):
 
 @pytest.mark.slow
 def test_a_new_home_is_restored_into_and_renamed(tmp_path, monkeypatch):
-    monkeypatch.setenv("JAVA_TOOL_OPTIONS", QUICK_START)
     """One story, since each start of a server takes seconds."""
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", QUICK_START)
     first, second = tmp_path.resolve() / "not/yet/there", tmp_path.resolve() / "renamed"
     monkeypatch.setenv("KGSTORE_HOME", str(first))
     restore = ("db", "restore", old_store.FOLDER / "store.dump")
