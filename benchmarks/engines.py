@@ -22,11 +22,11 @@ import numpy as np
 from kgstore import BuildOptions, KGStore, OpenQuestionFile, QuestionFile
 from kgstore.commonsense.model import KnowledgeModel
 from kgstore.commonsense.source import resolve
-from kgstore.core.options import Decoding
 from kgstore.models import scorers, source
 from kgstore.models.engines.in_onnx import OnnxEngine
 from kgstore.models.engines.opening import open_engine
 from kgstore.models.hardware import Hardware
+from kgstore.values.options import Decoding
 
 import llama_cpp_peer
 import onnx_peers

@@ -19,13 +19,13 @@ from statistics import fmean, median
 import numpy as np
 
 from kgstore import BuildOptions, KGStore, OpenQuestionFile
-from kgstore.core.documents import StoredPassage
-from kgstore.core.entities import Mention
-from kgstore.core.tuples import Extraction
-from kgstore.corpus.extracting import Found, Lot, extract_corpus, read_lot
+from kgstore.corpus.extracting import Found, Lot, extract_corpus, read_batch
 from kgstore.store.database import Database, Login
-from kgstore.store.extracted import Indexed, Reading
+from kgstore.store.extracted import Indexed, PassageFacts
 from kgstore.store.fulltext import MOST_SENTENCES_SCANNED
+from kgstore.values.documents import StoredPassage
+from kgstore.values.entities import Mention
+from kgstore.values.tuples import Extraction
 
 from harness import cpu, disk_mb, scratch_store, seconds
 
@@ -39,13 +39,13 @@ class Copier:
     times is new in one copy out of n, so common ones grow commoner and the tail lengthens."""
 
     def __init__(self) -> None:
-        self._originals: dict[tuple[str, str], tuple[StoredPassage, Reading, Indexed]] = {}
+        self._originals: dict[tuple[str, str], tuple[StoredPassage, PassageFacts, Indexed]] = {}
         self._counts: Counter[str] = Counter()
         self._random = np.random.default_rng(0)
 
     def learn(self, lots: Iterator[Lot]) -> Iterator[tuple[Lot, Found]]:
         for lot in lots:
-            found = read_lot(BuildOptions(), lot)
+            found = read_batch(BuildOptions(), lot)
             for _, passage, _ in lot:
                 reading, indexed = found.readings[passage.key], found.vectors[passage.key]
                 self._originals[passage.title, passage.text] = passage, reading, indexed
@@ -67,7 +67,7 @@ class Copier:
             copies = {passage.key: self._copied(key, passage) for key, passage, _ in lot}
             yield lot, Found(*({key: both[n] for key, both in copies.items()} for n in (0, 1)))
 
-    def _copied(self, document: str, passage: StoredPassage) -> tuple[Reading, Indexed]:
+    def _copied(self, document: str, passage: StoredPassage) -> tuple[PassageFacts, Indexed]:
         original, reading, indexed = self._originals[passage.title, passage.text]
         mark = document[:5]
 
@@ -86,7 +86,7 @@ class Copier:
         keys = {o.key: s.key for o, s in zip(original.sentences, passage.sentences, strict=True)}
         others = self._vectors[self._random.integers(len(self._vectors), size=2)].sum(0)
         vector = indexed.vector + 0.6 * others + self._random.normal(0, 0.03, len(others))
-        return Reading(
+        return PassageFacts(
             passage.key[:12],
             list(map(mention, reading.topics)),
             {keys[k]: [(mention(m), word(t)) for m, t in v] for k, v in reading.mentions.items()},

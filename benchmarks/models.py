@@ -15,14 +15,14 @@ import click
 from kgstore import BuildOptions, Question, QuestionFile
 from kgstore.commonsense.builder import Builder
 from kgstore.commonsense.formats import Phrases
-from kgstore.commonsense.leads import from_whole
 from kgstore.commonsense.model import KnowledgeModel
+from kgstore.commonsense.planning import from_whole
 from kgstore.commonsense.source import resolve
 from kgstore.commonsense.wording import read_question
-from kgstore.core.commonsense import CommonsenseGraph
-from kgstore.core.relations import SOCIAL
 from kgstore.models.hardware import FLOATS
 from kgstore.models.loading import load_pretrained
+from kgstore.values.commonsense import CommonsenseGraph
+from kgstore.values.relations import SOCIAL
 
 import peers
 import synthetic

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from kgstore import BuildOptions, Question
-from kgstore.core.commonsense import CommonsenseGraph, Inference
-from kgstore.core.relations import RELATIONS, SOCIAL
 from kgstore.core.streams import batched
 from kgstore.pipeline.pipeline import Pipeline
 from kgstore.store.commonsense import Made, write_graphs
 from kgstore.store.database import Database
+from kgstore.values.commonsense import CommonsenseGraph, Inference
+from kgstore.values.relations import RELATIONS, SOCIAL
 
 _BUILD_BATCH = 64
 

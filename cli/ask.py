@@ -11,9 +11,9 @@ from kgstore import BuildOptions, Hit, Path, Reasoning, Reply
 from kgstore.analysis.browser import with_parameters
 from kgstore.asking.search import search_query
 from kgstore.core.progress import tracked
-from kgstore.core.replies import LINK
 from kgstore.service.client import open_store
 from kgstore.store.database import Database, Login
+from kgstore.values.replies import LINK
 
 from . import options, source
 from .output import show, show_json

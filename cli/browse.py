@@ -8,8 +8,8 @@ import click
 from kgstore import BuildOptions
 from kgstore.analysis import browser
 from kgstore.analysis.explanation import pick_graph
-from kgstore.core.style import browser_style
 from kgstore.pipeline.pipeline import Pipeline
+from kgstore.runtime.style import browser_style
 from kgstore.store.database import Database, Login
 
 from .output import message, show

@@ -12,12 +12,12 @@ import click
 from kgstore import BuildOptions, Evaluation, KGStore, Reasoning, evaluate_extractor
 from kgstore.commonsense.stories import story_table
 from kgstore.core.files import TextFile
-from kgstore.core.options import OPEN
 from kgstore.core.streams import Counted
-from kgstore.core.walk import DIRECT
 from kgstore.evaluation.open_questions import Figures
 from kgstore.questions.open_reader import holds_open_questions
 from kgstore.service.client import open_store
+from kgstore.values.options import OPEN
+from kgstore.values.walk import DIRECT
 
 from . import options, source
 from .output import replacing, show, show_json, show_table

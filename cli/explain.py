@@ -8,7 +8,7 @@ import click
 
 from kgstore import BuildOptions, Explanation, KGStore, Reasoning
 from kgstore.analysis.browser import with_parameters
-from kgstore.core.saving import save_text
+from kgstore.runtime.saving import save_text
 
 from . import options
 from .output import message, show, show_json

@@ -9,8 +9,8 @@ import click
 
 from kgstore import BuildOptions, KGStore
 from kgstore.core.progress import bar
-from kgstore.core.results import Situation
 from kgstore.service.client import open_store
+from kgstore.values.results import Situation
 
 from . import options, source
 from .output import show, show_json

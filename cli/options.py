@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from kgstore import BuildOptions
-from kgstore.core import options
-from kgstore.core.walk import WALK_METHODS
+from kgstore.values import options
+from kgstore.values.walk import WALK_METHODS
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance

@@ -13,7 +13,7 @@ from typing import Any, TextIO
 from tqdm import tqdm
 
 from kgstore.core.safe_text import csv_cell, visible
-from kgstore.core.saving import replacement
+from kgstore.runtime.saving import replacement
 
 
 def show(text: str = "") -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kgstore import BuildOptions
-from kgstore.core.options import KINDS, OPEN
+from kgstore.values.options import KINDS, OPEN
 
 from . import options
 from .output import show

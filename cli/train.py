@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kgstore import BuildOptions, QuestionFile
-from kgstore.core.options import SCIENCE
 from kgstore.models.source import JUDGE, LANGUAGE_MODEL, NONE, ModelSource
 from kgstore.store.database import Database, Login
+from kgstore.values.options import SCIENCE
 
 from . import options
 from .output import show

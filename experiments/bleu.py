@@ -19,9 +19,9 @@ from kgstore.commonsense import names
 from kgstore.commonsense.model import KnowledgeModel
 from kgstore.commonsense.source import resolve
 from kgstore.commonsense.wording import Cast
-from kgstore.core.options import Decoding
-from kgstore.core.relations import OTHERS, RELATIONS
 from kgstore.training.atomic import read_atomic
+from kgstore.values.options import Decoding
+from kgstore.values.relations import OTHERS, RELATIONS
 
 PEOPLE = ("Alex", "Jordan", "Casey")
 

@@ -3,7 +3,7 @@
 python experiments/fit_readings.py 120 CORPUS=questions.jsonl [CORPUS=questions.jsonl:500 ...]
 
 It asks the first 120 questions of each file, or the number after its colon, and prints weights
-for kgstore/core/asking.py. They are drawn towards the present ones, which so settle what the
+for kgstore/values/asking.py. They are drawn towards the present ones, which so settle what the
 questions don't.
 """
 
@@ -14,9 +14,9 @@ from math import log
 import torch
 
 from kgstore import BuildOptions, KGStore, OpenQuestionFile
-from kgstore.core.asking import ReadingWeights
 from kgstore.evaluation.open_questions import f1
 from kgstore.store.readings import NOT_FOUND
+from kgstore.values.asking import ReadingWeights
 
 NOW = ReadingWeights()
 NAMES = [(way, name) for way, own in NOW.ways.items() for name in own] + list(NOW.weights)

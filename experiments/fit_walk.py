@@ -2,7 +2,7 @@
 
 python experiments/fit_walk.py 300 CORPUS=train.jsonl [CORPUS=train.jsonl ...]
 
-It takes the first 300 questions of each file, and prints weights for kgstore/core/walk.py. The
+It takes the first 300 questions of each file, and prints weights for kgstore/values/walk.py. The
 paths are those that the present weights keep, so run it again if the weights move far.
 """
 
@@ -14,9 +14,9 @@ from pathlib import Path
 import torch
 
 from kgstore import BuildOptions, KGStore
-from kgstore.core.walk import DIRECT, MARGINAL, WalkWeights
 from kgstore.corpus.walking import with_walker
 from kgstore.store.walk import run_walk
+from kgstore.values.walk import DIRECT, MARGINAL, WalkWeights
 
 NOW = WalkWeights()
 STEP = [name for name in NOW.step if name != "stop"]

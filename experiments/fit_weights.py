@@ -1,4 +1,4 @@
-"""Fits the weights in kgstore/core/weights.py, and cross-validates them.
+"""Fits the weights in kgstore/values/weights.py, and cross-validates them.
 
 python experiments/fit_weights.py socialIQa_v1.4_dev.jsonl everyday/*.jsonl
 python experiments/fit_weights.py ARC-Challenge-Dev.jsonl ARC-Easy-Dev.jsonl --zero gamma_j
@@ -19,11 +19,11 @@ from torch.nn.utils.rnn import pad_sequence
 
 from kgstore import BuildOptions, Question, QuestionFile, Reasoning
 from kgstore.core.streams import batched
-from kgstore.core.weights import SCORERS
 from kgstore.evaluation.accuracy import calibration_error, paired_interval
 from kgstore.pipeline.pipeline import CHUNK, Pipeline
 from kgstore.store.database import Database, Login
 from kgstore.store.reasoning import choice_rows
+from kgstore.values.weights import SCORERS
 
 FOLDS, ROUNDS, NUDGE = 10, 4, 1e-4
 # gamma_a is the unit. Left free, the focus grows without bound, and silences all paths but one.

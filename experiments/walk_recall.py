@@ -9,9 +9,9 @@ from contextlib import closing
 from statistics import fmean
 
 from kgstore import BuildOptions, OpenQuestionFile
-from kgstore.core.walk import MARGINAL, WalkWeights
 from kgstore.corpus.walking import with_walker
 from kgstore.store.database import Database, Login
+from kgstore.values.walk import MARGINAL, WalkWeights
 
 NO_TUPLES = WalkWeights(step={**WalkWeights().step, "tuple": 0.0})
 

@@ -15,8 +15,6 @@ from pathlib import Path
 from unittest.mock import patch
 
 from kgstore import BuildOptions, KGStore, QuestionFile
-from kgstore.core.science import Support
-from kgstore.core.walk import MARGINAL
 from kgstore.corpus.index import SUPPORTS
 from kgstore.corpus.walking import with_walker
 from kgstore.evaluation.accuracy import paired_interval
@@ -24,6 +22,8 @@ from kgstore.hypotheses.stems import stem_of
 from kgstore.science.retrieval import Retrieved, retrieve
 from kgstore.store.database import Database, Login
 from kgstore.store.science import Searched
+from kgstore.values.science import Support
+from kgstore.values.walk import MARGINAL
 
 
 def walked(database, options, questions):

@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from kgstore.analysis.explanation import Explanation
     from kgstore.api import KGStore
-    from kgstore.core.asking import OpenQuestion
-    from kgstore.core.connections import Connections
     from kgstore.core.errors import InputError, KgstoreError, SetupError, StoreError
-    from kgstore.core.options import BuildOptions, Reasoning
-    from kgstore.core.question import Question
-    from kgstore.core.replies import Citation, Hit, Reply, Search
-    from kgstore.core.results import BuildReport, Choice, Path, Result, Step
     from kgstore.corpus.tuples import extract
     from kgstore.evaluation.accuracy import Evaluation
     from kgstore.evaluation.extractors import evaluate_extractor
     from kgstore.evaluation.open_questions import OpenEvaluation
     from kgstore.questions.open_reader import OpenQuestionFile
     from kgstore.questions.reader import QuestionFile
+    from kgstore.store.connections import Connections
+    from kgstore.values.asking import OpenQuestion
+    from kgstore.values.options import BuildOptions, Reasoning
+    from kgstore.values.question import Question
+    from kgstore.values.replies import Citation, Hit, Reply, Search
+    from kgstore.values.results import BuildReport, Choice, Path, Result, Step
 
 __all__ = [
     "BuildOptions",
@@ -56,13 +56,13 @@ __all__ = [
 _NAMES = {
     "kgstore.analysis.explanation": ("Explanation",),
     "kgstore.api": ("KGStore",),
-    "kgstore.core.asking": ("OpenQuestion",),
-    "kgstore.core.connections": ("Connections",),
+    "kgstore.values.asking": ("OpenQuestion",),
+    "kgstore.store.connections": ("Connections",),
     "kgstore.core.errors": ("InputError", "KgstoreError", "SetupError", "StoreError"),
-    "kgstore.core.options": ("BuildOptions", "Reasoning"),
-    "kgstore.core.question": ("Question",),
-    "kgstore.core.replies": ("Citation", "Hit", "Reply", "Search"),
-    "kgstore.core.results": ("BuildReport", "Choice", "Path", "Result", "Step"),
+    "kgstore.values.options": ("BuildOptions", "Reasoning"),
+    "kgstore.values.question": ("Question",),
+    "kgstore.values.replies": ("Citation", "Hit", "Reply", "Search"),
+    "kgstore.values.results": ("BuildReport", "Choice", "Path", "Result", "Step"),
     "kgstore.corpus.tuples": ("extract",),
     "kgstore.evaluation.accuracy": ("Evaluation",),
     "kgstore.evaluation.extractors": ("evaluate_extractor",),

@@ -20,15 +20,9 @@ from kgstore.cluster.extract import reader_at
 from kgstore.commonsense.situations import Inferrer, Wanted
 from kgstore.commonsense.stories import question_for, read_labelled
 from kgstore.core import limits
-from kgstore.core.asking import OpenQuestion
-from kgstore.core.connections import Connections
 from kgstore.core.errors import InputError, MissingError, OnError
 from kgstore.core.files import TextFile
-from kgstore.core.options import BuildOptions, Reasoning
 from kgstore.core.progress import log
-from kgstore.core.question import Question
-from kgstore.core.replies import Reply, Search
-from kgstore.core.results import BuildReport, Result, Situation
 from kgstore.corpus import changes as corpus
 from kgstore.corpus.changes import CorpusChange
 from kgstore.corpus.extracting import OnProgress, extract_corpus
@@ -42,10 +36,16 @@ from kgstore.pipeline.pipeline import Pipeline
 from kgstore.pipeline.warming import warm
 from kgstore.store import catalog
 from kgstore.store.catalog import Entry
+from kgstore.store.connections import Connections
 from kgstore.store.corpus import backend, documents, extracted_sentences, list_corpora
 from kgstore.store.database import Database, Login
 from kgstore.store.subgraphs import read_subgraphs
 from kgstore.store.values import plain
+from kgstore.values.asking import OpenQuestion
+from kgstore.values.options import BuildOptions, Reasoning
+from kgstore.values.question import Question
+from kgstore.values.replies import Reply, Search
+from kgstore.values.results import BuildReport, Result, Situation
 
 QUERY_SECONDS = 60.0
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from kgstore.analysis.importing import parse_record
-from kgstore.core.science import StoredGraph, StoredHypothesis, StoredPredicate, StoredSupport
+from kgstore.values.science import StoredGraph, StoredHypothesis, StoredPredicate, StoredSupport
 
 FIXTURE = Path(__file__).parent / "fixtures" / "format-1.jsonl"
 

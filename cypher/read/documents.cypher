@@ -1,4 +1,4 @@
-// With $unless, only those that these makers have not read in full.
+// With $unless, only those that these versions have not read in full.
 MATCH (:Corpus {kg_key: $corpus})-[:HAS_DOCUMENT]->(document:Document)
 WHERE NOT coalesce(document.extracted_by = $unless, false)
 RETURN document {.*} AS document

@@ -3,6 +3,6 @@ UNWIND $rows AS row
 MATCH (document:Document {kg_key: row[0]})
 WHERE document.edition = row[1] AND document.sentences = COUNT {
   (document)-[:HAS_PASSAGE]->(passage)-[:HAS_SENTENCE]->()
-  WHERE passage.extracted_by = $makers[1] AND passage.encoder = $makers[2]
+  WHERE passage.extracted_by = $versions[1] AND passage.encoder = $versions[2]
 }
-SET document.extracted_by = $makers
+SET document.extracted_by = $versions

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import networkx
 
 from kgstore.analysis.explanation import Explanation
-from kgstore.core.options import OPEN, SCIENCE
 from kgstore.store.subgraphs import Node, Subgraph
+from kgstore.values.options import OPEN, SCIENCE
 
 WIDTH = 1100
 _INFERENCES = 20

@@ -4,18 +4,18 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from kgstore.commonsense.making import SITUATION
+from kgstore.commonsense.config import SITUATION
 from kgstore.core import limits
-from kgstore.core.display import html
 from kgstore.core.errors import InputError
-from kgstore.core.options import OPEN, SCIENCE, Reasoning
 from kgstore.core.progress import log
-from kgstore.core.results import Path, Result, Step
 from kgstore.pipeline.pipeline import Pipeline
 from kgstore.store.catalog import Entry, entries
 from kgstore.store.database import Database
 from kgstore.store.queries import cypher
 from kgstore.store.reasoning import choice_rows, level_paths, query_name, to_result
+from kgstore.values.display import html
+from kgstore.values.options import OPEN, SCIENCE, Reasoning
+from kgstore.values.results import Path, Result, Step
 
 
 @dataclass(frozen=True)

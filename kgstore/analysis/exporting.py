@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TextIO
 
 from kgstore.core.keys import content_key
-from kgstore.core.options import check_choice
 from kgstore.core.progress import bar
 from kgstore.core.safe_text import csv_cell, visible
 from kgstore.store.catalog import entries
 from kgstore.store.database import Database, Row
 from kgstore.store.subgraphs import Subgraph, read_subgraphs
+from kgstore.values.options import check_choice
 
 EXPORT_FORMAT = 1  # of JSON Lines records; it does not follow the store's format
 _NUMBERS: tuple[str, ...] = ("score", "logp", "prior", "entailment", "plausibility", "tokens")

@@ -11,14 +11,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from kgstore.core.connections import Connections
 from kgstore.core.errors import InputError
-from kgstore.core.options import SCIENCE, Reasoning
 from kgstore.extraction.arguments import first_term, term
 from kgstore.extraction.entities.forms import forms_to_try
 from kgstore.science.kg2.source import model_name
+from kgstore.store.connections import Connections
 from kgstore.store.queries import cypher, names_in
 from kgstore.store.reasoning import query_name, query_parameters
+from kgstore.values.options import SCIENCE, Reasoning
 
 _DECLARATION = re.compile(r"^// \$(\w+): (\w+)(?: = (\S+))?", re.MULTILINE)
 _INCLUDE = re.compile(r"^// include reason/(\w+)$", re.MULTILINE)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from kgstore.analysis.drawing import WIDTH, draw
 from kgstore.analysis.explanation import Explanation
-from kgstore.core.display import template
-from kgstore.core.style import NODES
+from kgstore.runtime.style import NODES
 from kgstore.store.subgraphs import Subgraph
+from kgstore.values.display import template
 
 
 def render(explanation: Explanation, subgraph: Subgraph) -> str:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from kgstore.core import english
+from kgstore.language import english
 
 _MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
 _MONTHS = _MONTH.split("|")

@@ -5,9 +5,9 @@ By patterns, since the parser learnt from statements and misreads a third of suc
 
 import re
 
-from kgstore.core import english
-from kgstore.core.words import search_words
 from kgstore.extraction.question_names import NAME, Masked
+from kgstore.language import english
+from kgstore.language.words import search_words
 
 ANSWER = "\ue000"
 """Stands for the answer to the step before."""

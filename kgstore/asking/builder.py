@@ -7,22 +7,22 @@ from kgstore.asking import comparisons, verdicts
 from kgstore.asking.answers import form_of
 from kgstore.asking.bridges import steps_of
 from kgstore.asking.library import Chain, Library, likeliest
+from kgstore.asking.links import link_of
 from kgstore.asking.reading import Asked, context_of
-from kgstore.core.asking import (
+from kgstore.core.progress import log
+from kgstore.extraction.statements import wants_verdict
+from kgstore.values.asking import (
     COMPARISON,
     PASSAGE,
     PATH,
     STEPS,
     VERDICT,
+    AnswerPath,
     Hop,
     OpenGraph,
-    Reading,
     Retrieved,
 )
-from kgstore.core.links import link_of
-from kgstore.core.progress import log
-from kgstore.core.walk import DIRECT, MARGINAL, MAX, WALK_METHODS, Route, WalkWeights
-from kgstore.extraction.statements import wants_verdict
+from kgstore.values.walk import DIRECT, MARGINAL, MAX, WALK_METHODS, Route, WalkWeights
 
 PASSAGES_SHOWN = 5
 _PASSAGES_READ, _FAINT = 3, 0.1
@@ -40,7 +40,9 @@ def build(question: str, library: Library) -> OpenGraph:
     return OpenGraph(retrieved_for(asked, readings, library), readings)
 
 
-def retrieved_for(asked: Asked, readings: Sequence[Reading], library: Library) -> list[Retrieved]:
+def retrieved_for(
+    asked: Asked, readings: Sequence[AnswerPath], library: Library
+) -> list[Retrieved]:
     """Each method's best passages, and those that a reading cites."""
     scores = asked.walk.scores
     best = {method: list(scores[method])[:PASSAGES_SHOWN] for method in WALK_METHODS}
@@ -56,10 +58,10 @@ def retrieved_for(asked: Asked, readings: Sequence[Reading], library: Library) -
     ]
 
 
-def _readings(asked: Asked, library: Library) -> Iterator[Reading]:
+def _readings(asked: Asked, library: Library) -> Iterator[AnswerPath]:
     question, shares = asked.masked, _to_read(asked)
     pair, yes_or_no = comparisons.pair_in(question, "or"), wants_verdict(question)
-    weighed: list[Reading] = []
+    weighed: list[AnswerPath] = []
     if pair:
         weighed = comparisons.ordering(question, pair, library)
         if not weighed and library.judge and (yes_or_no or pair.place[1] >= len(question.text) - 2):
@@ -81,13 +83,15 @@ def _readings(asked: Asked, library: Library) -> Iterator[Reading]:
     chains = library.follow(steps)[:_CHAINS] if steps else []
     for chain in chains:
         walked = {MARGINAL: chain.share, MAX: chain.share}
-        yield Reading(chain.answer, STEPS, chain.hops, chain.scores, walked)
+        yield AnswerPath(chain.answer, STEPS, chain.hops, chain.scores, walked)
     routes = () if weighed else _of_routes(asked, library)
     for reading in (*_of_passages(asked, shares, library), *routes):
         yield reading._replace(scores={**reading.scores, "early": _early(reading, chains)})
 
 
-def _with_doubts(asked: Asked, readings: Iterable[Reading], library: Library) -> Iterator[Reading]:
+def _with_doubts(
+    asked: Asked, readings: Iterable[AnswerPath], library: Library
+) -> Iterator[AnswerPath]:
     """The span reader learnt from short questions. On those, its margin and a missing name say
     much; on long ones, whose parts lie in several passages, they say little."""
     short = exp(-max(0, len(asked.walk.idf) - _FEW_WORDS) / _FEW_WORDS)
@@ -113,7 +117,7 @@ def _with_doubts(asked: Asked, readings: Iterable[Reading], library: Library) ->
         yield reading._replace(scores=scores)
 
 
-def _early(reading: Reading, chains: Sequence[Chain]) -> float:
+def _early(reading: AnswerPath, chains: Sequence[Chain]) -> float:
     """How surely its passage is only a step on the way. Asked when a film's director was born,
     the span reader gladly gives the film's year."""
     key = reading.hops[-1].passage.key
@@ -141,13 +145,13 @@ def _to_read(asked: Asked) -> _Shares:
     }
 
 
-def _of_passages(asked: Asked, shares: _Shares, library: Library) -> Iterator[Reading]:
+def _of_passages(asked: Asked, shares: _Shares, library: Library) -> Iterator[AnswerPath]:
     for key, findings in zip(shares, library.read(asked, [[key] for key in shares]), strict=True):
         for answer, hop, scores in findings:
-            yield Reading(answer, PASSAGE, (hop,), scores, shares[key])
+            yield AnswerPath(answer, PASSAGE, (hop,), scores, shares[key])
 
 
-def _of_routes(asked: Asked, library: Library) -> Iterator[Reading]:
+def _of_routes(asked: Asked, library: Library) -> Iterator[AnswerPath]:
     """The first two passages of the likeliest paths, read together."""
     routes: dict[frozenset[str], Route] = {}
     for share, strides in asked.walk.routes:
@@ -162,7 +166,7 @@ def _of_routes(asked: Asked, library: Library) -> Iterator[Reading]:
         for answer, hop, scores in findings:
             hops = {h.sentence.key: h for h in (*_bridge(asked, route, library), hop)}
             walked = {MARGINAL: route.share, MAX: route.share}
-            yield Reading(answer, PATH, tuple(hops.values()), scores, walked)
+            yield AnswerPath(answer, PATH, tuple(hops.values()), scores, walked)
 
 
 def _bridge(asked: Asked, route: Route, library: Library) -> Iterator[Hop]:
@@ -175,7 +179,7 @@ def _bridge(asked: Asked, route: Route, library: Library) -> Iterator[Hop]:
         yield Hop(excerpt.passage, sentence, link_of(excerpt, sentence, entity, asked.text))
 
 
-def _pooled(readings: Sequence[Reading]) -> list[Reading]:
+def _pooled(readings: Sequence[AnswerPath]) -> list[AnswerPath]:
     """With their forms. "Okafor" joins "Mira Okafor", if no other answer ends so."""
     names = {form_of(r.answer) for r in readings if r.answer.istitle() and r.answer.count(" ") < 3}
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from kgstore.asking.answers import date_in, form_of, number_in
 from kgstore.asking.bridges import ANSWER, is_person
 from kgstore.asking.library import Chain, Library
-from kgstore.core.asking import COMPARISON, NO, YES, Reading
-from kgstore.core.walk import MARGINAL, MAX
-from kgstore.core.words import stems
 from kgstore.extraction.question_names import NAME, Masked
+from kgstore.language.words import stems
+from kgstore.values.asking import COMPARISON, NO, YES, AnswerPath
+from kgstore.values.walk import MARGINAL, MAX
 
 _THING = rf"(?:[Tt]he )?{NAME}(?:, {NAME}(?! (?:or|and)\b))?"
 _BETWEEN = r"(?:[a-z]+ ){0,4}"
@@ -58,7 +58,7 @@ def pair_in(question: Masked, joiner: str) -> Pair | None:
     return None
 
 
-def ordering(question: Masked, pair: Pair, library: Library) -> list[Reading]:
+def ordering(question: Masked, pair: Pair, library: Library) -> list[AnswerPath]:
     """Which comes first, or has more: each one's date or number is looked up, and they compared."""
     text = question.text.lower()
     value: Callable[[str], Any] = date_in
@@ -79,7 +79,7 @@ def ordering(question: Masked, pair: Pair, library: Library) -> list[Reading]:
     return [_reading(pair.things[(second > first) == greater], sides)]
 
 
-def likeness(question: Masked, library: Library) -> list[Reading]:
+def likeness(question: Masked, library: Library) -> list[AnswerPath]:
     """Whether two things have "the same" country, maker or whatever."""
     same, pair = _SAME.search(question.text), pair_in(question, "and")
     if not same or not pair:
@@ -156,11 +156,11 @@ def _years(born: Chain, died: Chain) -> float:
     return last - first
 
 
-def _reading(answer: str, sides: Sequence[Sequence[Chain]]) -> Reading:
+def _reading(answer: str, sides: Sequence[Sequence[Chain]]) -> AnswerPath:
     chains = [chain for side in sides for chain in side]
     hops = {hop.sentence.key: hop for chain in chains for hop in chain.hops}
     scores = {
         "bridge": min(chain.confidence for chain in chains),
         "stranger": max(chain.scores["stranger"] for chain in chains),
     }
-    return Reading(answer, COMPARISON, tuple(hops.values()), scores, {MARGINAL: 1.0, MAX: 1.0})
+    return AnswerPath(answer, COMPARISON, tuple(hops.values()), scores, {MARGINAL: 1.0, MAX: 1.0})

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from kgstore.asking.answers import form_of
 from kgstore.asking.bridges import ANSWER
 from kgstore.asking.reading import Asked, Finding, Text
-from kgstore.core.asking import Hop
-from kgstore.core.documents import ROW
-from kgstore.core.options import BuildOptions
-from kgstore.core.walk import DIRECT, MARGINAL, Excerpt, WalkWeights
 from kgstore.corpus.walking import Walker
 from kgstore.models import source
+from kgstore.values.asking import Hop
+from kgstore.values.documents import ROW
+from kgstore.values.options import BuildOptions
+from kgstore.values.walk import DIRECT, MARGINAL, Excerpt, WalkWeights
 
 _PASSAGES_A_STEP, _FAINT = 3, 0.25
 _BRIDGES, _RIVAL = 2, 1.5

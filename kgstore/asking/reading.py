@@ -8,13 +8,13 @@ from itertools import accumulate, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from kgstore.asking import answers
-from kgstore.core.asking import Hop
-from kgstore.core.documents import CODE, Sentence
-from kgstore.core.links import link_of
-from kgstore.core.walk import Excerpt, Walk
-from kgstore.core.words import stems
+from kgstore.asking.links import link_of
 from kgstore.extraction import lookups
 from kgstore.extraction.question_names import Masked, masked, unknown_words
+from kgstore.language.words import stems
+from kgstore.values.asking import Hop
+from kgstore.values.documents import CODE, Sentence
+from kgstore.values.walk import Excerpt, Walk
 
 if TYPE_CHECKING:
     from kgstore.models.spans import Span

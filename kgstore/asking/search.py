@@ -3,20 +3,20 @@
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
+from kgstore.asking.links import link_of
 from kgstore.core import limits
-from kgstore.core.asking import OpenQuestion
 from kgstore.core.errors import InputError
-from kgstore.core.links import link_of
-from kgstore.core.options import OPEN, BuildOptions, Reasoning
-from kgstore.core.replies import LINK, Hit, Search, quoting
-from kgstore.core.results import Path, Step
-from kgstore.core.walk import MOST_STEPS, Excerpt, Route, WalkWeights
-from kgstore.core.words import stems
 from kgstore.corpus.walking import Walker, with_walker
+from kgstore.language.words import stems
 from kgstore.store.database import Database, Row
 from kgstore.store.queries import cypher
 from kgstore.store.reasoning import PATHS_SHOWN
 from kgstore.store.walk import query_name
+from kgstore.values.asking import OpenQuestion
+from kgstore.values.options import OPEN, BuildOptions, Reasoning
+from kgstore.values.replies import LINK, Hit, Search, quoting
+from kgstore.values.results import Path, Step
+from kgstore.values.walk import MOST_STEPS, Excerpt, Route, WalkWeights
 
 
 def search(

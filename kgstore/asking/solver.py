@@ -5,20 +5,20 @@ from collections.abc import Callable, Sequence
 
 from kgstore.asking.builder import build
 from kgstore.asking.library import Library
-from kgstore.core.asking import OpenQuestion
 from kgstore.core.errors import StoreError
 from kgstore.core.keys import content_key
-from kgstore.core.options import OPEN, BuildOptions, Reasoning
-from kgstore.core.replies import Reply
-from kgstore.core.settings import Settings
-from kgstore.core.walk import WalkWeights
-from kgstore.corpus.extracting import makers_for
+from kgstore.corpus.extracting import extraction_versions
 from kgstore.corpus.walking import ChangedError, Walker, with_walker
 from kgstore.models import running, source
 from kgstore.store import readings
 from kgstore.store.corpus import find_corpus
 from kgstore.store.database import Database, Row
 from kgstore.store.science import is_current
+from kgstore.store.settings import Settings
+from kgstore.values.asking import OpenQuestion
+from kgstore.values.options import OPEN, BuildOptions, Reasoning
+from kgstore.values.replies import Reply
+from kgstore.values.walk import WalkWeights
 
 BUILDER_VERSION = 1
 """Raise it when the same options would build another graph."""
@@ -41,7 +41,7 @@ class OpenSolver:
             {
                 "builder": BUILDER_VERSION,
                 "corpus": options.corpus,
-                **makers_for(options)._asdict(),
+                **extraction_versions(options)._asdict(),
                 "walk": content_key(WalkWeights())[:12],
                 "span_reader": reader.digest,
                 "judge": judge and judge.digest,

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from kgstore.asking.comparisons import Pair, pair_in
 from kgstore.asking.library import Library, likeliest
 from kgstore.asking.reading import Asked, above, context_of
-from kgstore.core.asking import NO, VERDICT, YES, Hop, Reading
-from kgstore.core.documents import Sentence
-from kgstore.core.walk import MARGINAL, MAX, Excerpt
 from kgstore.extraction.question_names import NAME, Masked
 from kgstore.extraction.statements import EACH, statement_of, wants_verdict
+from kgstore.values.asking import NO, VERDICT, YES, AnswerPath, Hop
+from kgstore.values.documents import Sentence
+from kgstore.values.walk import MARGINAL, MAX, Excerpt
 
 _PASSAGES, _FAINT, _SENTENCES = 3, 0.2, 4
 
@@ -25,17 +25,17 @@ class _Verdict(NamedTuple):
 
 def yes_or_no(
     asked: Asked, shares: Mapping[str, Mapping[str, float]], library: Library
-) -> list[Reading]:
+) -> list[AnswerPath]:
     """`shares` has the passages to read, with their shares by method."""
     claim = asked.masked.shown(statement_of(asked.masked))
     return [
-        Reading(answer, VERDICT, (hop,), {**scores, "margin": odds}, shares[hop.passage.key])
+        AnswerPath(answer, VERDICT, (hop,), {**scores, "margin": odds}, shares[hop.passage.key])
         for hop, entails, contradicts, scores in _weighed(asked, claim, list(shares), library)
         for answer, odds in [(YES, entails) if entails > contradicts else (NO, contradicts)]
     ]
 
 
-def both(question: Masked, library: Library) -> list[Reading]:
+def both(question: Masked, library: Library) -> list[AnswerPath]:
     """ "Are A and B both sealed?" is yes if the corpus bears it out for each."""
     pair = pair_in(question, "and")
     if not pair or not re.search(rf"\b[Bb]oth\b|^\w+ (?:the )?{NAME} and ", question.text):
@@ -49,7 +49,7 @@ def both(question: Masked, library: Library) -> list[Reading]:
     return [_joint(YES if weakest.entails > 0 else NO, verdicts, abs(weakest.entails))]
 
 
-def either(question: Masked, pair: Pair, library: Library) -> list[Reading]:
+def either(question: Masked, pair: Pair, library: Library) -> list[AnswerPath]:
     """ "Which is sealed, A or B?" is the one that the corpus bears out better."""
     rest = f"{question.text[: pair.place[0]]}{EACH}{question.text[pair.place[1] :]}"
     if wants_verdict(question):
@@ -81,10 +81,10 @@ def _of_each(question: Masked, pair: Pair, claim: str, library: Library) -> list
     return verdicts if len(verdicts) == len(pair.things) else []
 
 
-def _joint(answer: str, verdicts: Sequence[_Verdict], margin: float) -> Reading:
+def _joint(answer: str, verdicts: Sequence[_Verdict], margin: float) -> AnswerPath:
     scores = {"margin": margin, "stranger": max(v.scores["stranger"] for v in verdicts)}
     hops = tuple(verdict.hop for verdict in verdicts)
-    return Reading(answer, VERDICT, hops, scores, {MARGINAL: 1.0, MAX: 1.0})
+    return AnswerPath(answer, VERDICT, hops, scores, {MARGINAL: 1.0, MAX: 1.0})
 
 
 def _weighed(asked: Asked, claim: str, keys: Sequence[str], library: Library) -> list[_Verdict]:

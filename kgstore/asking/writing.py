@@ -9,12 +9,12 @@ import openai
 
 from kgstore.asking.answers import form_of
 from kgstore.core import limits
-from kgstore.core.asking import NO, WRITTEN, YES, Hop, OpenGraph, Reading
-from kgstore.core.documents import StoredPassage
 from kgstore.core.errors import SetupError, brief
 from kgstore.core.progress import log
-from kgstore.core.replies import laid_out
-from kgstore.core.walk import DIRECT, MARGINAL, MAX
+from kgstore.values.asking import NO, WRITTEN, YES, AnswerPath, Hop, OpenGraph
+from kgstore.values.documents import StoredPassage
+from kgstore.values.replies import laid_out
+from kgstore.values.walk import DIRECT, MARGINAL, MAX
 
 SECONDS, RETRIES = 120.0, 3
 _PASSAGES, _REPLY_TOKENS, _SHORTEST_QUOTE = 8, 1024, 12
@@ -51,7 +51,7 @@ def written(question: str, graph: OpenGraph, model: str) -> OpenGraph:
     ]
     if answer and form:
         shares = {MARGINAL: 1.0, MAX: 1.0}
-        readings.insert(0, Reading(answer, WRITTEN, tuple(hops.values()), {}, shares, form))
+        readings.insert(0, AnswerPath(answer, WRITTEN, tuple(hops.values()), {}, shares, form))
     return graph._replace(readings=readings)
 
 

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from kgstore.cluster.pool import check_cluster, pool_at, require_same
 from kgstore.core.errors import InputError, OnError, SetupError
-from kgstore.core.options import BuildOptions
 from kgstore.core.progress import bar
-from kgstore.core.question import Question
-from kgstore.core.results import BuildReport
 from kgstore.core.streams import batched
 from kgstore.pipeline.pipeline import CHUNK, Pipeline
 from kgstore.runtime import disk
 from kgstore.store.database import Database, Login
+from kgstore.values.options import BuildOptions
+from kgstore.values.question import Question
+from kgstore.values.results import BuildReport
 
 
 class _Batch(NamedTuple):

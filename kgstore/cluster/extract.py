@@ -5,20 +5,28 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 
 from kgstore.cluster.pool import check_cluster, pool_at, require_same
-from kgstore.core.options import BuildOptions
-from kgstore.corpus.extracting import Found, Lot, Reader, makers_for, read_lot
-from kgstore.store.extracted import Makers
+from kgstore.corpus.extracting import (
+    BatchResult,
+    PassageBatch,
+    Reader,
+    extraction_versions,
+    read_batch,
+)
+from kgstore.store.extracted import ExtractionVersions
+from kgstore.values.options import BuildOptions
 
 
-def _reader(options: BuildOptions, makers: Makers) -> Callable[[Lot], Found]:
-    require_same(makers_for(options), makers)
-    return partial(read_lot, options)
+def _reader(
+    options: BuildOptions, versions: ExtractionVersions
+) -> Callable[[PassageBatch], BatchResult]:
+    require_same(extraction_versions(options), versions)
+    return partial(read_batch, options)
 
 
 @contextmanager
 def reader_at(address: str, workers: int | None, options: BuildOptions) -> Iterator[Reader]:
     """It joins the cluster only if there is something to read."""
     check_cluster(options, workers)
-    job = partial(_reader, options, makers_for(options))
+    job = partial(_reader, options, extraction_versions(options))
     with ExitStack() as stack:
-        yield lambda lots: stack.enter_context(pool_at(address, workers, job)).run(lots)
+        yield lambda batches: stack.enter_context(pool_at(address, workers, job)).run(batches)

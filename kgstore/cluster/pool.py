@@ -11,8 +11,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from kgstore.cluster.connection import connected, nodes
 from kgstore.core.errors import InputError, KgstoreError, SetupError, brief
-from kgstore.core.options import BuildOptions
 from kgstore.core.progress import log
+from kgstore.values.options import BuildOptions
 
 _WORKER_BYTES = 3e9
 _WORKER_CPUS = 4

@@ -8,16 +8,16 @@ from statistics import fmean
 from kgstore.commonsense import phrasing
 from kgstore.commonsense.events import beginning_and_end
 from kgstore.commonsense.growing import grow
-from kgstore.commonsense.leads import Plan
 from kgstore.commonsense.model import KnowledgeModel
+from kgstore.commonsense.planning import Plan
 from kgstore.commonsense.wording import Asked, Cast
-from kgstore.core.commonsense import CommonsenseGraph, Generated
 from kgstore.core.errors import InputError
-from kgstore.core.options import BuildOptions
-from kgstore.core.question import Question
-from kgstore.core.relations import RELATIONS, SOCIAL
-from kgstore.core.results import SCORE_DIGITS
 from kgstore.core.streams import batched
+from kgstore.values.commonsense import CommonsenseGraph, Generated
+from kgstore.values.options import CommonsenseOptions
+from kgstore.values.question import Question
+from kgstore.values.relations import RELATIONS, SOCIAL
+from kgstore.values.results import SCORE_DIGITS
 
 _FEELINGS = ("xReact", "oReact")
 _WORDS_OF_A_NAME = 4
@@ -25,7 +25,7 @@ _WORDS_OF_A_NAME = 4
 
 class Builder:
     def __init__(
-        self, model: KnowledgeModel, options: BuildOptions, *, emotions: bool = False
+        self, model: KnowledgeModel, options: CommonsenseOptions, *, emotions: bool = False
     ) -> None:
         self._model = model
         self._format = model.format

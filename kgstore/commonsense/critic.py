@@ -8,11 +8,11 @@ from dataclasses import replace
 from kgstore.commonsense import phrasing
 from kgstore.commonsense.events import Story
 from kgstore.commonsense.people import KIN, NARRATOR
-from kgstore.core import english
-from kgstore.core.commonsense import CommonsenseGraph, Inference
-from kgstore.core.relations import RELATIONS
-from kgstore.core.results import SCORE_DIGITS
+from kgstore.language import english
 from kgstore.models.scorers import Scorer
+from kgstore.values.commonsense import CommonsenseGraph, Inference
+from kgstore.values.relations import RELATIONS
+from kgstore.values.results import SCORE_DIGITS
 
 REPEATS, STRANGER = "repeats", "stranger"
 _TEMPERATURE = 3.0  # as the judge was trained

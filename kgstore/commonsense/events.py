@@ -7,10 +7,10 @@ from itertools import dropwhile, islice, takewhile
 
 from kgstore.commonsense import phrasing
 from kgstore.commonsense.people import NARRATOR, PRONOUNS, is_role, people_in
-from kgstore.core import english
-from kgstore.core.tuples import Extraction
 from kgstore.documents.sentences import split
 from kgstore.extraction.extractor import extract_distinct
+from kgstore.language import english
+from kgstore.values.tuples import Extraction
 
 EXTRACTOR = "parse"
 _SENTENCES_BEFORE = 5

@@ -6,7 +6,7 @@ from typing import ClassVar, Protocol
 
 from kgstore.commonsense import names, phrasing
 from kgstore.commonsense.wording import Cast
-from kgstore.core.relations import RELATIONS, THING, Relation
+from kgstore.values.relations import RELATIONS, THING, Relation
 
 
 class Format(Protocol):

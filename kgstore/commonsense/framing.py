@@ -8,7 +8,7 @@ from kgstore.commonsense import phrasing
 from kgstore.commonsense.names import mentions
 from kgstore.commonsense.people import NARRATOR
 from kgstore.commonsense.wording import Asked, Cast, read_question
-from kgstore.core.relations import RELATIONS
+from kgstore.values.relations import RELATIONS
 
 # These ask about the event itself. Their choices go on from a connective.
 _ABOUT_EVENTS = [

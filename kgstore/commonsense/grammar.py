@@ -5,8 +5,8 @@ import re
 from kgstore.commonsense import phrasing
 from kgstore.commonsense.events import Story
 from kgstore.commonsense.people import PRONOUNS
-from kgstore.core import english
-from kgstore.core.relations import PERSON, Relation
+from kgstore.language import english
+from kgstore.values.relations import PERSON, Relation
 
 _VERBS = {"Intent": "wanted", "Need": "needed"}
 _OWN = re.compile(

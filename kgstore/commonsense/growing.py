@@ -6,19 +6,19 @@ from dataclasses import replace
 
 from kgstore.commonsense import critic, grammar, phrasing
 from kgstore.commonsense.events import Story
-from kgstore.commonsense.leads import Lead, Plan
 from kgstore.commonsense.model import KnowledgeModel
 from kgstore.commonsense.people import NARRATOR
+from kgstore.commonsense.planning import InferenceTask, Plan
 from kgstore.commonsense.pruning import Candidate, prune
-from kgstore.core.commonsense import CommonsenseGraph, Generated, Inference
 from kgstore.core.keys import content_key
-from kgstore.core.options import BuildOptions, Decoding
-from kgstore.core.relations import EVENT, PERSON
-from kgstore.core.results import SCORE_DIGITS
+from kgstore.values.commonsense import CommonsenseGraph, Generated, Inference
+from kgstore.values.options import CommonsenseOptions, Decoding
+from kgstore.values.relations import EVENT, PERSON
+from kgstore.values.results import SCORE_DIGITS
 
 
 def grow(
-    model: KnowledgeModel, options: BuildOptions, plans: Sequence[Plan], known: Generated
+    model: KnowledgeModel, options: CommonsenseOptions, plans: Sequence[Plan], known: Generated
 ) -> list[CommonsenseGraph]:
     written = dict(known)
     growths = [_Growth(model, plan) for plan in plans]
@@ -43,24 +43,24 @@ class _Growth:
 
     def __init__(self, model: KnowledgeModel, plan: Plan) -> None:
         self._format, self._plan = model.format, plan
-        self._frontier = [(0, lead) for lead in plan.leads]
+        self._frontier = [(0, task) for task in plan.tasks]
         self._inferences: list[Inference] = []
         self._generated: dict[str, Sequence[tuple[str, float]]] = {}
 
     def prompts(self) -> list[list[str]]:
         """By situation, since those begin alike."""
         groups: dict[str, dict[str, None]] = {}
-        for _, lead in self._frontier:
-            groups.setdefault(lead.situation, {})[self._prompt(lead)] = None
+        for _, task in self._frontier:
+            groups.setdefault(task.situation, {})[self._prompt(task)] = None
         return [list(group) for group in groups.values()]
 
     def take(self, level: int, written: Generated) -> None:
         frontier, self._frontier = self._frontier, []
         found = []
-        for parent, lead in frontier:
-            key = content_key(self._prompt(lead))
+        for parent, task in frontier:
+            key = content_key(self._prompt(task))
             self._generated[key] = written[key]
-            found += [(lead, each) for each in self._read(parent, level, lead, written[key])]
+            found += [(task, each) for each in self._read(parent, level, task, written[key])]
         if self._plan.story:  # of like inferences, the one asked about stays, or else the latest
             told = {_gist(inference) for inference in self._inferences}
             asked = self._plan.asked.follows[:1]
@@ -69,13 +69,13 @@ class _Growth:
             )
             latest = {_gist(inference): inference for inference in ranked}
             found = [
-                (lead, i) for lead, i in found if latest[_gist(i)] is i and _gist(i) not in told
+                (task, i) for task, i in found if latest[_gist(i)] is i and _gist(i) not in told
             ]
-        for lead, inference in found:
+        for task, inference in found:
             self._inferences.append(inference)
             if not inference.flaw:
                 place = len(self._inferences)
-                self._frontier += [(place, next) for next in self._onward(lead, inference)]
+                self._frontier += [(place, next) for next in self._onward(task, inference)]
 
     def graph(self) -> CommonsenseGraph:
         context, asked, *_ = self._plan
@@ -88,17 +88,17 @@ class _Growth:
             generated=self._generated,
         )
 
-    def _prompt(self, lead: Lead) -> str:
-        situation, story = lead.situation, self._plan.story
-        if story and lead.event and not self._format.reads_stories:
-            situation = situation.rpartition(story.sentences[lead.event.place])[2].strip()
-            situation = situation or story.sentences[lead.event.place]
-        return self._format.prompt(situation, lead.relation, lead.cast)
+    def _prompt(self, task: InferenceTask) -> str:
+        situation, story = task.situation, self._plan.story
+        if story and task.event and not self._format.reads_stories:
+            situation = situation.rpartition(story.sentences[task.event.place])[2].strip()
+            situation = situation or story.sentences[task.event.place]
+        return self._format.prompt(situation, task.relation, task.cast)
 
     def _read(
-        self, parent: int, level: int, lead: Lead, written: Sequence[tuple[str, float]]
+        self, parent: int, level: int, task: InferenceTask, written: Sequence[tuple[str, float]]
     ) -> Iterator[Inference]:
-        relation, cast, story = lead.relation, lead.cast, self._plan.story
+        relation, cast, story = task.relation, task.cast, self._plan.story
         subject = cast.subject_of(relation)
         candidates = [
             # Public checkpoints often repeat the subject: "PersonX gets wet".
@@ -108,18 +108,18 @@ class _Growth:
         for tail, score in prune(candidates, relation, next(iter(cast.people[1:]), None)):
             text = phrasing.statement(tail, relation, subject)
             inference = Inference(parent, level, relation.name, tail, text, score)
-            yield _within(story, lead, inference) if story else inference
+            yield _within(story, task, inference) if story else inference
 
-    def _onward(self, lead: Lead, inference: Inference) -> list[Lead]:
+    def _onward(self, task: InferenceTask, inference: Inference) -> list[InferenceTask]:
         """From an inference, along the relations of the first level."""
-        relations = dict.fromkeys(first.relation for first in self._plan.leads)
-        cast = lead.cast.swapped() if lead.relation.about_others else lead.cast
+        relations = dict.fromkeys(first.relation for first in self._plan.tasks)
+        cast = task.cast.swapped() if task.relation.about_others else task.cast
         if not self._plan.story:
-            return [Lead(inference.text, relation, cast) for relation in relations]
+            return [InferenceTask(inference.text, relation, cast) for relation in relations]
         return [
-            Lead(f"{lead.situation} {inference.text}", relation, cast, lead.event)
+            InferenceTask(f"{task.situation} {inference.text}", relation, cast, task.event)
             for relation in relations
-            if relation.about in (EVENT, lead.relation.about)
+            if relation.about in (EVENT, task.relation.about)
             and not (
                 relation.about_others
                 and relation.name not in self._plan.asked.follows
@@ -128,11 +128,11 @@ class _Growth:
         ]
 
 
-def _within(story: Story, lead: Lead, inference: Inference) -> Inference:
+def _within(story: Story, task: InferenceTask, inference: Inference) -> Inference:
     """In the story's own words, and with where it came from."""
-    assert lead.event, "a story's leads come from its events"
-    relation, subject = lead.relation, lead.cast.subject_of(lead.relation)
-    tail = phrasing.fit_tail(inference.tail, relation, subject, lead.cast.named)
+    assert task.event, "a story's tasks come from its events"
+    relation, subject = task.relation, task.cast.subject_of(task.relation)
+    tail = phrasing.fit_tail(inference.tail, relation, subject, task.cast.named)
     if relation.about == PERSON:
         tail = grammar.agreeing(grammar.with_own_pronouns(tail, subject, story), relation, subject)
     flaw = critic.flaw(tail, story)
@@ -141,8 +141,8 @@ def _within(story: Story, lead: Lead, inference: Inference) -> Inference:
         tail=tail,
         text=grammar.sentence(tail, relation, subject),
         subject=None if relation.about == EVENT else _public(subject),
-        sentence=story.sentences[lead.event.place],
-        event=lead.event.text,
+        sentence=story.sentences[task.event.place],
+        event=task.event.text,
         critic=0.0 if flaw else None,
         flaw=flaw,
     )

@@ -8,10 +8,10 @@ from statistics import fmean
 from kgstore.commonsense import critic, phrasing
 from kgstore.commonsense.events import beginning_and_end
 from kgstore.commonsense.wording import Asked
-from kgstore.core.commonsense import CommonsenseGraph
-from kgstore.core.question import Question
 from kgstore.hypotheses.stems import read_stem
 from kgstore.models.scorers import Scorer
+from kgstore.values.commonsense import CommonsenseGraph
+from kgstore.values.question import Question
 
 _INFERENCES_JUDGED = 12
 _Pairs = list[tuple[str, str]]

@@ -3,9 +3,9 @@
 import re
 
 from kgstore.commonsense.people import NARRATOR, PRONOUNS
-from kgstore.core.commonsense import CommonsenseGraph
-from kgstore.core.relations import OTHERS
 from kgstore.extraction.entities.forms import form_of
+from kgstore.values.commonsense import CommonsenseGraph
+from kgstore.values.relations import OTHERS
 
 
 def entities_of(graph: CommonsenseGraph) -> dict[str, str]:

@@ -8,14 +8,14 @@ import torch
 
 from kgstore.commonsense.formats import Comet, Format, Phrases
 from kgstore.commonsense.pruning import Candidate
-from kgstore.core.options import BuildOptions, Decoding
-from kgstore.core.relations import SOCIAL
 from kgstore.models.batching import Budget
 from kgstore.models.decoding import MAX_TOKENS, decode
 from kgstore.models.loading import LanguageModel, load_pretrained
 from kgstore.models.padded import PaddedRunner
 from kgstore.models.runner import Continuation, Tokens
 from kgstore.models.source import ModelSource
+from kgstore.values.options import BuildOptions, Decoding
+from kgstore.values.relations import SOCIAL
 
 _CACHED_TOKENS = 12288  # bounds the key-value cache while generating
 _USUAL_TAIL_TOKENS = 10

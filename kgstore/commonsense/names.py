@@ -2,7 +2,7 @@
 
 import re
 
-from kgstore.core import english
+from kgstore.language import english
 
 _PLACEHOLDER = re.compile(r"\b(?:person ?([xyz])|(?<!-)([xy])(?!-))(s)?\b", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|[.!?\"“]")

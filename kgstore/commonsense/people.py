@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kgstore.commonsense.names import GREETINGS, find_people, mentions
-from kgstore.core import english
-from kgstore.core.tuples import Extraction
+from kgstore.language import english
+from kgstore.values.tuples import Extraction
 
 NARRATOR = "the narrator"
 PRONOUNS = {

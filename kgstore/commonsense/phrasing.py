@@ -2,8 +2,8 @@
 
 import re
 
-from kgstore.core import english
-from kgstore.core.relations import OTHERS, PERSON, Relation
+from kgstore.language import english
+from kgstore.values.relations import OTHERS, PERSON, Relation
 
 CAUSE, EFFECT, BETWEEN = "That happened because", "Because of that,", "In between,"
 _PRONOUNS = "he|she|they"

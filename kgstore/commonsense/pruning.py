@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from kgstore.commonsense.names import mentions
-from kgstore.core import english
-from kgstore.core.relations import Relation
+from kgstore.language import english
+from kgstore.values.relations import Relation
 
 
 class Candidate(NamedTuple):

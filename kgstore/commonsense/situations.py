@@ -4,23 +4,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from kgstore.commonsense import leads
+from kgstore.commonsense import planning
+from kgstore.commonsense.config import SITUATION, BuilderConfig
 from kgstore.commonsense.critic import criticized
 from kgstore.commonsense.events import Story, read_stories, stories_of
 from kgstore.commonsense.linking import entities_of
-from kgstore.commonsense.making import SITUATION, Maker
 from kgstore.commonsense.people import NARRATOR
 from kgstore.commonsense.wording import read_question
 from kgstore.core import limits
-from kgstore.core.documents import ITEM, PROSE, StoredPassage
 from kgstore.core.errors import InputError, OnError, report
 from kgstore.core.keys import content_key
-from kgstore.core.options import BuildOptions
 from kgstore.core.progress import bar
-from kgstore.core.relations import RELATIONS, SOCIAL
-from kgstore.core.results import Situation, Step
 from kgstore.core.streams import batched
-from kgstore.core.weights import Weights
 from kgstore.corpus.changes import require_corpus
 from kgstore.corpus.extracting import extract_corpus
 from kgstore.models import running
@@ -29,6 +24,11 @@ from kgstore.store.commonsense import Made
 from kgstore.store.corpus import documents
 from kgstore.store.database import Database
 from kgstore.store.passages import read_passages
+from kgstore.values.documents import ITEM, PROSE, StoredPassage
+from kgstore.values.options import BuildOptions
+from kgstore.values.relations import RELATIONS, SOCIAL
+from kgstore.values.results import Situation, Step
+from kgstore.values.weights import Weights
 
 ALL = "all"
 _AT_ONCE = 16
@@ -73,16 +73,16 @@ class Inferrer:
         self, database: Database, options: BuildOptions, wanted: Wanted, note: Callable[[str], None]
     ) -> None:
         self._database, self._options, self._wanted, self._note = database, options, wanted, note
-        self._maker = Maker(database, options, SITUATION)
+        self._config = BuilderConfig(database, options, SITUATION)
         person = wanted.person and wanted.person.lower()
-        self._settings = self._maker.settings(person=person, relations=wanted.relations)
+        self._settings = self._config.settings(person=person, relations=wanted.relations)
 
     def about(self, situations: Iterable[str], on_error: OnError | None) -> Iterator[Situation]:
         """The inferences about each situation, generating and storing those that are missing."""
         for batch in batched(self._texts(situations, on_error), _AT_ONCE):
             keys = {text.key: self._settings.graph_key(text.key) for text in batch}
             if not (self._wanted.person or self._wanted.relations):
-                earlier = {key: self._maker.format_1_settings().graph_key(key) for key in keys}
+                earlier = {key: self._config.format_1_settings().graph_key(key) for key in keys}
                 held = stored.held(self._database, earlier.values())
                 keys |= {key: graph for key, graph in earlier.items() if graph in held}
             self._build(batch, keys, on_error)
@@ -119,24 +119,26 @@ class Inferrer:
                 report(error, f"line {number}", on_error)
 
     def _build(self, batch: list[_Text], keys: dict[str, str], on_error: OnError | None) -> None:
-        maker, held = self._maker, stored.held(self._database, keys.values())
+        config, held = self._config, stored.held(self._database, keys.values())
         if not (new := [text for text in batch if keys[text.key] not in held]):
             return
         stories, plans = self._stories(new), {}
-        known = maker.known([text.text for text in new])
-        with maker.builder() as builder:
+        known = config.known([text.text for text in new])
+        with config.builder() as builder:
             for text, story in zip(new, stories, strict=True):
                 try:
                     plan = self._plan(text, story)
                     builder.check(text.text, plan.asked)
-                    if plan.leads or not text.passage:
+                    if plan.tasks or not text.passage:
                         plans[text.key] = plan
                 except InputError as error:
                     report(error, text.origin, on_error)
             graphs = builder.infer(list(plans.values()), known)
-        if maker.judge.digest:
-            graphs = criticized(graphs, maker.judge)
-        made = (Made(graph, maker.story_key(graph.context), entities_of(graph)) for graph in graphs)
+        if config.judge.digest:
+            graphs = criticized(graphs, config.judge)
+        made = (
+            Made(graph, config.story_key(graph.context), entities_of(graph)) for graph in graphs
+        )
         stored.write(
             self._database,
             self._settings,
@@ -147,31 +149,31 @@ class Inferrer:
         )
 
     def _stories(self, texts: Sequence[_Text]) -> Sequence[Story | None]:
-        if not self._maker.by_events:
+        if not self._config.by_events:
             return [None] * len(texts)
         if told := [_sentences(text.passage) for text in texts if text.passage]:
             return stories_of(told, self._wanted.person)
         return read_stories([text.text for text in texts], self._wanted.person)
 
-    def _plan(self, text: _Text, story: Story | None) -> leads.Plan:
+    def _plan(self, text: _Text, story: Story | None) -> planning.Plan:
         name, relations = self._wanted.person, self._wanted.relations
         asked = read_question(text.text, "")
         if not story:
             asked = replace(asked, cast=replace(asked.cast, agent=name or asked.cast.agent))
-            plan = leads.from_whole(text.text, asked, relations or SOCIAL)
+            plan = planning.from_whole(text.text, asked, relations or SOCIAL)
         elif name and not story.called(name):
             if not text.passage:
                 cast = (NARRATOR if each in ("I", "we") else each for each in story.pronouns)
                 raise InputError(
                     f"{name} is not in this text. It has: {', '.join(cast) or 'no one'}."
                 )
-            plan = leads.Plan(text.text, asked, [], story)
+            plan = planning.Plan(text.text, asked, [], story)
         else:  # most of a manual has no people, and no one wants its causes and effects unasked
             relations = relations or (SOCIAL if text.passage else ())
-            plan = leads.for_situation(story, asked, relations, name and story.called(name))
-        width, hops = self._maker.decoding.width, self._options.hops
-        branches = len({lead.relation for lead in plan.leads}) * width
-        if len(plan.leads) * width * branches ** max(0, hops - 1) > limits.GRAPH_INFERENCES:
+            plan = planning.for_situation(story, asked, relations, name and story.called(name))
+        width, hops = self._config.decoding.width, self._options.hops
+        branches = len({task.relation for task in plan.tasks}) * width
+        if len(plan.tasks) * width * branches ** max(0, hops - 1) > limits.GRAPH_INFERENCES:
             raise InputError(
                 f"it would pass the limit of {limits.GRAPH_INFERENCES:,} inferences a graph. "
                 "Shorten it, or use fewer relations, hops or beams."

@@ -4,26 +4,26 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from kgstore.commonsense import leads
+from kgstore.commonsense import planning
+from kgstore.commonsense.config import BuilderConfig
 from kgstore.commonsense.critic import criticized
 from kgstore.commonsense.events import read_stories
 from kgstore.commonsense.framing import frame
 from kgstore.commonsense.judging import judged
 from kgstore.commonsense.linking import entities_of
-from kgstore.commonsense.making import Maker
 from kgstore.commonsense.wording import Asked, read_question
 from kgstore.core.background import Background
-from kgstore.core.commonsense import CommonsenseGraph
 from kgstore.core.errors import InputError
-from kgstore.core.options import COMMONSENSE, EMOTIONS, BuildOptions, Reasoning
-from kgstore.core.polarity import stated_positively
-from kgstore.core.question import Question
-from kgstore.core.relations import SOCIAL
+from kgstore.hypotheses.polarity import stated_positively
 from kgstore.models import running
 from kgstore.store.commonsense import Made, read_graphs, write_graphs
 from kgstore.store.database import Database, Row
 from kgstore.store.questions import stored_graphs
 from kgstore.store.reasoning import query_parameters
+from kgstore.values.commonsense import CommonsenseGraph
+from kgstore.values.options import COMMONSENSE, EMOTIONS, BuildOptions, Reasoning
+from kgstore.values.question import Question
+from kgstore.values.relations import SOCIAL
 
 _BATCH_INFERENCES = 576
 _EMOTIONAL = ("xIntent", "xEffect", "xReact", "oEffect", "oReact")  # pruning rule 6
@@ -40,13 +40,13 @@ class CommonsenseSolver:
         self._database = database
         self._options = options
         self._note = note
-        self._maker = Maker(database, options, kind)
-        self.settings = self._maker.settings()
-        self._format_1 = self._maker.format_1_settings()
+        self._config = BuilderConfig(database, options, kind)
+        self.settings = self._config.settings()
+        self._format_1 = self._config.format_1_settings()
 
     @property
     def batch_size(self) -> int:
-        inferences = (len(SOCIAL) * self._maker.decoding.width) ** max(1, self._options.hops)
+        inferences = (len(SOCIAL) * self._config.decoding.width) ** max(1, self._options.hops)
         return running.questions_at_once(max(1, _BATCH_INFERENCES // inferences), self._options)
 
     def pick(self, graphs: Sequence[Row]) -> Row | None:
@@ -67,7 +67,7 @@ class CommonsenseSolver:
     def faults(self, questions: Sequence[Question]) -> dict[str, InputError]:
         originals, faults = self._originals(self._stored(questions)), {}
         if new := [question for question in questions if question.key not in originals]:
-            with self._maker.builder() as builder:
+            with self._config.builder() as builder:
                 for question in new:
                     try:
                         builder.check(question.context, self._asked(question), question.choices)
@@ -77,25 +77,25 @@ class CommonsenseSolver:
 
     def build(self, questions: Sequence[Question], _writer: Background) -> int:
         """What another graph of the question holds already is copied, and not computed again."""
-        maker, stored = self._maker, self._stored(questions)
+        config, stored = self._config, self._stored(questions)
         stored = {key: graphs for key, graphs in stored.items() if not self.pick(graphs)}
         if not (questions := [question for question in questions if question.key in stored]):
             return 0
         graphs = self._copies(self._originals(stored))
         if new := [question for question in questions if question.key not in graphs]:
             plans = self._plans(new)
-            known = maker.known([plan.context for plan in plans])
-            with maker.builder() as builder:
+            known = config.known([plan.context for plan in plans])
+            with config.builder() as builder:
                 graphs |= zip([q.key for q in new], builder.build(new, plans, known), strict=True)
-        if maker.judge.digest:
-            graphs = dict(zip(graphs, criticized([*graphs.values()], maker.judge), strict=True))
-        for scorer in maker.scorers:
+        if config.judge.digest:
+            graphs = dict(zip(graphs, criticized([*graphs.values()], config.judge), strict=True))
+        for scorer in config.scorers:
             due = [q for q in questions if scorer.name not in graphs[q.key].verdicts]
             if scorer.digest and due:
                 found = judged(due, [*map(self._asked, due)], [graphs[q.key] for q in due], scorer)
                 graphs |= zip([question.key for question in due], found, strict=True)
         made = [
-            Made(graph, maker.story_key(graph.context), entities_of(graph))
+            Made(graph, config.story_key(graph.context), entities_of(graph))
             for graph in (graphs[question.key] for question in questions)
         ]
         write_graphs(
@@ -114,22 +114,22 @@ class CommonsenseSolver:
 
     def by_events(self, graph: Row | None) -> bool:
         """Whether its inferences came from events, or from the whole context as in the paper."""
-        return bool(json.loads(graph["options"]).get("events")) if graph else self._maker.by_events
+        return bool(json.loads(graph["options"]).get("events")) if graph else self._config.by_events
 
     def _asked(self, question: Question) -> Asked:
-        read = frame if self._maker.by_events else read_question
+        read = frame if self._config.by_events else read_question
         return read(question.context, question.question)
 
-    def _plans(self, questions: Sequence[Question]) -> list[leads.Plan]:
+    def _plans(self, questions: Sequence[Question]) -> list[planning.Plan]:
         contexts = [question.context or question.question for question in questions]
         askeds, emotions = map(self._asked, questions), self.settings.kind == EMOTIONS
-        if not self._maker.by_events:
+        if not self._config.by_events:
             relations = _EMOTIONAL if emotions else SOCIAL
             return [
-                leads.from_whole(c, a, relations) for c, a in zip(contexts, askeds, strict=True)
+                planning.from_whole(c, a, relations) for c, a in zip(contexts, askeds, strict=True)
             ]
         return [
-            leads.for_question(story, asked, only_the_end=emotions)
+            planning.for_question(story, asked, only_the_end=emotions)
             for story, asked in zip(read_stories(contexts), askeds, strict=True)
         ]
 
@@ -151,7 +151,7 @@ class CommonsenseSolver:
             question: graph
             for question, graphs in stored.items()
             for graph in reversed(graphs)
-            if self.settings.agrees(graph, self._maker.inferring)
+            if self.settings.agrees(graph, self._config.inferring)
         }
 
     def _copies(self, originals: dict[str, Row]) -> dict[str, CommonsenseGraph]:
@@ -160,9 +160,9 @@ class CommonsenseSolver:
         copies = {}
         for question, original in originals.items():
             if graph := stored.get(original["kg_key"]):
-                names = (scorer.name for scorer in self._maker.scorers)
+                names = (scorer.name for scorer in self._config.scorers)
                 same = [name for name in names if self.settings.agrees(original, [name])]
-                if self._maker.judge.name not in same:
+                if self._config.judge.name not in same:
                     bare = (i if i.flaw else replace(i, critic=None) for i in graph.inferences)
                     graph = replace(graph, inferences=tuple(bare))
                 copies[question] = replace(graph, verdicts={n: graph.verdicts[n] for n in same})

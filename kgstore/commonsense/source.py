@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kgstore.core.options import DEFAULT, LARGE, BuildOptions
 from kgstore.models.hardware import configuration
 from kgstore.models.pool import POOL
 from kgstore.models.source import LANGUAGE_MODEL, LARGE_LANGUAGE_MODEL, ModelSource, named
+from kgstore.values.options import DEFAULT, LARGE, BuildOptions
 
 if TYPE_CHECKING:
     from kgstore.commonsense.model import KnowledgeModel

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from kgstore.core.errors import InputError, OnError, report
 from kgstore.core.files import TextFile
-from kgstore.core.question import Question
-from kgstore.core.tables import Table, delimited_table
+from kgstore.questions.tables import Table, delimited_table
+from kgstore.values.question import Question
 
 ADJECTIVES = {
     "joy": "happy",

@@ -7,9 +7,9 @@ from functools import lru_cache
 from kgstore.commonsense.names import find_people, mentions
 from kgstore.commonsense.people import NARRATOR
 from kgstore.commonsense.phrasing import BETWEEN
-from kgstore.core import english
-from kgstore.core.polarity import stated_positively
-from kgstore.core.relations import OTHERS, RELATIONS, Relation
+from kgstore.hypotheses.polarity import stated_positively
+from kgstore.language import english
+from kgstore.values.relations import OTHERS, RELATIONS, Relation
 
 # The first that matches wins.
 _CUES = [

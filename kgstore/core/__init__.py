@@ -1,1 +1,1 @@
-"""Plain values, options, results, errors and limits. It imports nothing else of kgstore's."""
+"""What any folder may need: errors, limits, keys, progress and text. It knows no graph."""

@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Callable, Iterator
 from itertools import chain
 
-from kgstore.core.documents import Passage
 from kgstore.core.errors import InputError, OnError
 from kgstore.core.keys import content_key
 from kgstore.core.progress import log
@@ -12,6 +11,7 @@ from kgstore.corpus.files import File
 from kgstore.corpus.keys import Keys
 from kgstore.corpus.writing import Writer
 from kgstore.store.corpus import Document
+from kgstore.values.documents import Passage
 
 _FAULTY = "faulty"
 

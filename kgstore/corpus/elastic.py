@@ -5,13 +5,9 @@ from itertools import groupby
 
 import Stemmer
 
-from kgstore.core.connections import Connections
-from kgstore.core.documents import Sentence, StoredPassage
 from kgstore.core.errors import StoreError
 from kgstore.core.progress import log
-from kgstore.core.science import Support
 from kgstore.core.streams import batched
-from kgstore.core.words import Clauses, can_support, identifiers, indexed_words, search_words
 from kgstore.corpus.elastic_client import (
     EDITIONS_AT_ONCE,
     ForbiddenError,
@@ -20,11 +16,15 @@ from kgstore.corpus.elastic_client import (
     connect,
     errors,
 )
+from kgstore.language.words import Clauses, can_support, identifiers, indexed_words, search_words
+from kgstore.store.connections import Connections
 from kgstore.store.corpus import Corpus, Document, current_editions, mark_reindexed
 from kgstore.store.database import Database
 from kgstore.store.drafts import drafts
 from kgstore.store.extracted import stored_vectors
 from kgstore.store.migrations.corpus import into_passages
+from kgstore.values.documents import Sentence, StoredPassage
+from kgstore.values.science import Support
 
 _SENTENCES_A_PASSAGE = 2**20
 _PROPERTIES: dict[str, Json] = {

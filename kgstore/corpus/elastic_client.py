@@ -8,9 +8,9 @@ from typing import Any
 import elasticsearch
 from elasticsearch import helpers
 
-from kgstore.core.connections import Connections
 from kgstore.core.errors import StoreError, brief
 from kgstore.core.streams import batched
+from kgstore.store.connections import Connections
 
 Json = dict[str, Any]
 

@@ -6,23 +6,23 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from kgstore.core.background import Background, alongside
-from kgstore.core.documents import Sentence, StoredPassage
-from kgstore.core.options import BuildOptions
 from kgstore.core.progress import bar
 from kgstore.core.streams import batched
-from kgstore.core.words import stems
 from kgstore.corpus.changes import require_corpus
 from kgstore.corpus.index import open_index
 from kgstore.corpus.passage_reading import read_passages, tuples_of
 from kgstore.extraction import syntax
 from kgstore.extraction.entities import finder
 from kgstore.extraction.extractor import versioned
+from kgstore.language.words import stems
 from kgstore.models.source import ENCODER
 from kgstore.store import extracted
 from kgstore.store.corpus import Corpus, Document, documents
 from kgstore.store.database import Database
-from kgstore.store.extracted import Indexed, Makers, Needs, Reading
+from kgstore.store.extracted import ExtractionVersions, Indexed, Needs, PassageFacts
 from kgstore.store.tuples import Extractions, unextracted
+from kgstore.values.documents import Sentence, StoredPassage
+from kgstore.values.options import CorpusOptions
 
 _PASSAGES_AT_ONCE = 128
 _PASSAGES_A_REPORT = 16
@@ -32,46 +32,46 @@ _PASSAGE_TOKENS = 256  # as the encoder is published; half of that cuts many pas
 
 OnProgress = Callable[[int, int], object]
 """Is told the sentences that are done, and their total."""
-Lot = list[tuple[str, StoredPassage, Needs]]
+PassageBatch = list[tuple[str, StoredPassage, Needs]]
 """Passages that are read together, each with its document's key and what it lacks."""
 
 
-class Found(NamedTuple):
-    readings: dict[str, Reading]
+class BatchResult(NamedTuple):
+    readings: dict[str, PassageFacts]
     vectors: dict[str, Indexed]
 
 
-Reader = Callable[[Iterator[Lot]], Iterable[tuple[Lot, Found]]]
-"""Runs `read_lot` on each, anywhere and in any order."""
+Reader = Callable[[Iterator[PassageBatch]], Iterable[tuple[PassageBatch, BatchResult]]]
+"""Runs `read_batch` on each, anywhere and in any order."""
 
 
-def read_lot(options: BuildOptions, lot: Lot) -> Found:
+def read_batch(options: CorpusOptions, batch: PassageBatch) -> BatchResult:
     """All the models' work. It needs no store."""
-    unread = {key for *_, need in lot for key in need.sentences}
-    to_read = [(document, passage) for document, passage, need in lot if need.entities]
+    unread = {key for *_, need in batch for key in need.sentences}
+    to_read = [(document, passage) for document, passage, need in batch if need.entities]
     texts = {
         passage.key: "\n".join(filter(None, (passage.title, passage.heading, passage.text)))
-        for _, passage, need in lot
+        for _, passage, need in batch
         if need.vector
     }
 
-    def readings() -> dict[str, Reading]:
+    def readings() -> dict[str, PassageFacts]:
         return read_passages(options.extractor, to_read, unread) if to_read else {}
 
     if not texts:
-        return Found(readings(), {})
+        return BatchResult(readings(), {})
     from kgstore.models.encoder import using_encoder
 
     with using_encoder(options) as encoder:
         embed = partial(encoder.encode_long, list(texts.values()), _PASSAGE_TOKENS)
         read, vectors = alongside(readings, embed)
     indexed = map(Indexed, vectors.tolist(), map(stems, texts.values()))
-    return Found(read, dict(zip(texts, indexed, strict=True)))
+    return BatchResult(read, dict(zip(texts, indexed, strict=True)))
 
 
 def extract_corpus(
     database: Database,
-    options: BuildOptions,
+    options: CorpusOptions,
     *,
     tuple_vectors: bool = False,
     on_progress: OnProgress | None = None,
@@ -86,7 +86,7 @@ def extract_corpus(
     return read
 
 
-def extract_few(database: Database, corpus: Corpus, options: BuildOptions) -> int:
+def extract_few(database: Database, corpus: Corpus, options: CorpusOptions) -> int:
     """Only the shortest documents, which take seconds. Returns how many others are waiting."""
     waiting = sorted(_waiting(database, corpus, options), key=lambda d: d.sentences)
     few = sum(total <= _FEW_SENTENCES for total in accumulate(d.sentences for d in waiting))
@@ -95,9 +95,9 @@ def extract_few(database: Database, corpus: Corpus, options: BuildOptions) -> in
     return len(waiting) - few
 
 
-def makers_for(options: BuildOptions) -> Makers:
+def extraction_versions(options: CorpusOptions) -> ExtractionVersions:
     extractor = versioned(options.extractor)
-    return Makers(
+    return ExtractionVersions(
         extractor,
         f"entities@{finder.VERSION}+{syntax.identity()}, {extractor}",
         f"{ENCODER.name}@{ENCODER.digest[:12]}, {_PASSAGE_TOKENS} tokens, words@1",
@@ -109,19 +109,19 @@ def new_tuples(database: Database, extractor: str, sentences: Sequence[Sentence]
     return tuples_of(extractor, unextracted(database, sentences, versioned(extractor)))
 
 
-def _waiting(database: Database, corpus: Corpus, options: BuildOptions) -> list[Document]:
-    return documents(database, corpus, unless_read_by=list(makers_for(options)))
+def _waiting(database: Database, corpus: Corpus, options: CorpusOptions) -> list[Document]:
+    return documents(database, corpus, unless_read_by=list(extraction_versions(options)))
 
 
 def _extract(
     database: Database,
     corpus: Corpus,
-    options: BuildOptions,
+    options: CorpusOptions,
     waiting: Sequence[Document],
     on_progress: OnProgress | None,
     reader: Reader | None,
 ) -> int:
-    index, makers, read, done = open_index(database, corpus), makers_for(options), 0, 0
+    index, versions, read, done = open_index(database, corpus), extraction_versions(options), 0, 0
     total = sum(document.sentences for document in waiting)
 
     def count(passages: Iterable[StoredPassage]) -> None:
@@ -131,33 +131,37 @@ def _extract(
         if on_progress:
             on_progress(done, total)
 
-    def lots() -> Iterator[Lot]:
+    def batches() -> Iterator[PassageBatch]:
         passages = ((d.key, passage) for d in waiting for passage in index.passages(d))
-        for batch in batched(passages, _PASSAGES_A_REPORT if on_progress else _PASSAGES_AT_ONCE):
-            needs = extracted.needs_of(database, [passage for _, passage in batch], makers)
-            rows = [(*placed, need) for placed, need in zip(batch, needs, strict=True)]
+        for some in batched(passages, _PASSAGES_A_REPORT if on_progress else _PASSAGES_AT_ONCE):
+            needs = extracted.needs_of(database, [passage for _, passage in some], versions)
+            rows = [(*placed, need) for placed, need in zip(some, needs, strict=True)]
             if whole := [p for _, p, need in rows if not (need.entities or need.vector)]:
                 count(whole)
             if lacking := [(d, p, need) for d, p, need in rows if need.entities or need.vector]:
                 yield lacking
 
-    def write(passages: list[StoredPassage], found: Found) -> None:
+    def write(passages: list[StoredPassage], found: BatchResult) -> None:
         nonlocal read
-        read += extracted.write_passages(database, corpus, makers, passages, *found)
+        read += extracted.write_passages(database, corpus, versions, passages, *found)
 
     with bar("Extracting", total, "sentence") as progress, Background() as writer:
-        read_lots = reader(lots()) if reader else ((lot, read_lot(options, lot)) for lot in lots())
-        for lot, found in read_lots:
-            passages = [passage for _, passage, _ in lot]
+        results = (
+            reader(batches())
+            if reader
+            else ((batch, read_batch(options, batch)) for batch in batches())
+        )
+        for batch, found in results:
+            passages = [passage for _, passage, _ in batch]
             writer.run(partial(write, passages, found))
             count(passages)
     for some in batched(waiting, _PASSAGES_AT_ONCE):
         index.add_extracted(some)
-        extracted.mark_documents(database, some, makers)
+        extracted.mark_documents(database, some, versions)
     return read
 
 
-def _embed_tuples(database: Database, options: BuildOptions, stored: Sequence[Document]) -> None:
+def _embed_tuples(database: Database, options: CorpusOptions, stored: Sequence[Document]) -> None:
     from kgstore.models.encoder import using_encoder
 
     lacking = (row for d in stored for row in extracted.tuples_without_vectors(database, d.key))

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from kgstore.core.documents import StoredPassage
 from kgstore.core.errors import InputError, StoreError
-from kgstore.core.science import Support
-from kgstore.core.words import Clauses, Query, can_support, clauses
+from kgstore.language.words import Clauses, Query, can_support, clauses
 from kgstore.store.corpus import Corpus, Document, find_corpus
 from kgstore.store.database import Database
 from kgstore.store.fulltext import FullTextIndex
+from kgstore.values.documents import StoredPassage
+from kgstore.values.science import Support
 
 SUPPORTS = 20
 _DEPTHS = (30, 120, 1000, 10_000)  # repeated and filtered sentences take places

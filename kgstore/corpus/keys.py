@@ -3,9 +3,9 @@
 import hashlib
 from collections.abc import Iterable
 
-from kgstore.core.documents import CODE, PROSE, Passage, Sentence, StoredPassage
 from kgstore.extraction.context import needs_context
 from kgstore.store.corpus import Document
+from kgstore.values.documents import CODE, PROSE, Passage, Sentence, StoredPassage
 
 
 class Keys:

@@ -3,17 +3,17 @@
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
-from kgstore.core.documents import CODE, ROW, Sentence, StoredPassage
 from kgstore.core.keys import content_key
 from kgstore.core.progress import log
-from kgstore.core.tuples import Extraction
 from kgstore.extraction import arguments
 from kgstore.extraction.context import MAX_SENTENCE_CHARACTERS
 from kgstore.extraction.entities.finder import find_entities
 from kgstore.extraction.entities.mentions import Text
 from kgstore.extraction.extractor import extract_distinct
 from kgstore.extraction.rows import row_tuples
-from kgstore.store.extracted import Reading
+from kgstore.store.extracted import PassageFacts
+from kgstore.values.documents import CODE, ROW, Sentence, StoredPassage
+from kgstore.values.tuples import Extraction
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -33,7 +33,7 @@ def tuples_of(extractor: str, sentences: Sequence[Sentence]) -> _Tuples:
 
 def read_passages(
     extractor: str, passages: Sequence[tuple[str, StoredPassage]], unread: Collection[str]
-) -> dict[str, Reading]:
+) -> dict[str, PassageFacts]:
     """Each passage comes with its document's key. Only `unread` sentences need tuples."""
     sentences = [sentence for _, passage in passages for sentence in passage.sentences]
     docs, tuples = _parsed(extractor, sentences)
@@ -67,11 +67,11 @@ def _parsed(extractor: str, sentences: Sequence[Sentence]) -> tuple[dict[str, "D
 
 def _reading(
     document: str, passage: StoredPassage, docs: dict[str, "Doc"], tuples: _Tuples
-) -> Reading:
+) -> PassageFacts:
     texts = [Text(_wording(s), s.form, docs.get(s.key)) for s in passage.sentences]
     topics, mentions = find_entities(passage.title, passage.heading, texts)
     keys = [sentence.key for sentence in passage.sentences]
-    return Reading(
+    return PassageFacts(
         # Records of one title are parts of one text.
         content_key(document, passage.record and (passage.title or passage.record))[:12],
         topics,

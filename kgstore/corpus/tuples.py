@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
-from kgstore.core.options import EXTRACTORS, check_choice
 from kgstore.core.streams import batched
-from kgstore.core.tuples import Extraction
 from kgstore.extraction.extractor import extract_distinct
 from kgstore.models.pool import POOL
+from kgstore.values.options import EXTRACTORS, check_choice
+from kgstore.values.tuples import Extraction
 
 _BATCH = 128
 

@@ -4,21 +4,21 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from kgstore.core import english
 from kgstore.core.errors import InputError, StoreError
-from kgstore.core.options import BuildOptions
 from kgstore.core.progress import log
-from kgstore.core.walk import MARGINAL, Excerpt, Walk, WalkWeights
-from kgstore.core.words import stems
 from kgstore.corpus.changes import require_corpus
 from kgstore.corpus.extracting import extract_corpus, extract_few
 from kgstore.corpus.index import open_index
 from kgstore.extraction.entities.forms import form_of
 from kgstore.extraction.extractor import versioned
+from kgstore.language import english
+from kgstore.language.words import stems
 from kgstore.store import walk as queries
 from kgstore.store.corpus import Corpus
 from kgstore.store.database import Database, Row
 from kgstore.store.walk import Name, Wording
+from kgstore.values.options import CorpusOptions
+from kgstore.values.walk import MARGINAL, Excerpt, Walk, WalkWeights
 
 CANDIDATES = 500
 _MOST_STEMS = 64
@@ -36,7 +36,7 @@ class Walker:
     """For one version of a corpus. Unless its graph is `whole`, some passages cannot be found."""
 
     def __init__(
-        self, database: Database, options: BuildOptions, corpus: Corpus, *, whole: bool = True
+        self, database: Database, options: CorpusOptions, corpus: Corpus, *, whole: bool = True
     ) -> None:
         self.corpus = corpus
         self.whole = whole
@@ -73,7 +73,7 @@ class Walker:
 
 
 def with_walker(
-    database: Database, options: BuildOptions, work: Callable[[Walker], T], *, wait: bool = True
+    database: Database, options: CorpusOptions, work: Callable[[Walker], T], *, wait: bool = True
 ) -> T:
     """Extract what the corpus lacks, and run `work`; again, if the corpus changed meanwhile.
     Without `wait`, long documents are left as they are."""

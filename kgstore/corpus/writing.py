@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from kgstore.core.background import Background
-from kgstore.core.documents import StoredPassage
 from kgstore.corpus.index import open_index
 from kgstore.store.corpus import Document
 from kgstore.store.database import Database
 from kgstore.store.drafts import Editor, Swap, drafts, editing
+from kgstore.values.documents import StoredPassage
 
 _SENTENCES_AT_ONCE = 5000
 _CHARACTERS_AT_ONCE = 2_000_000

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from kgstore.core.documents import ITEM, PROSE
 from kgstore.core.files import TextFile
 from kgstore.documents import limits
 from kgstore.documents.sentences import BULLETS, Line, tidy
+from kgstore.values.documents import ITEM, PROSE
 
 TITLE, HEADING = "title", "heading"
 ASIDE = 100

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from kgstore.core import english
+from kgstore.language import english
 
 # Unicode sets these noncharacters aside for a program's own use. They carry what a reader knows
 # from the markup through the splitter, one for one, so that offsets stay true.

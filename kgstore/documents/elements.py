@@ -8,12 +8,12 @@ from typing import cast
 import lxml.html
 from lxml import etree
 
-from kgstore.core.documents import CODE, ITEM, PROSE
-from kgstore.core.english import words
 from kgstore.documents import cleaning, limits
 from kgstore.documents.blocks import ASIDE, HEADING, Block
 from kgstore.documents.sentences import Line, ends_sentence, is_list, stops_half_way, tidy
 from kgstore.documents.tables import Row, looks_like_header, table_blocks
+from kgstore.language.english import words
+from kgstore.values.documents import CODE, ITEM, PROSE
 
 Element = etree._Element
 LINE = "data-line"

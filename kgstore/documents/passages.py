@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import count, groupby
 from zlib import crc32
 
-from kgstore.core.documents import CODE, ITEM, PROSE, ROW, Passage, Statement
 from kgstore.documents import cleaning
 from kgstore.documents.blocks import HEADING, TITLE, Block
 from kgstore.documents.limits import LABEL_CHARACTERS
 from kgstore.documents.sentences import Line, bounded, ends_sentence, in_paragraph
+from kgstore.values.documents import CODE, ITEM, PROSE, ROW, Passage, Statement
 
 _ENOUGH_WORDS, _MOST_WORDS, _MOST_WORDS_WHOLE = 60, 180, 500
 _WORD_CHARACTERS = 6

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from kgstore.core import limits
-from kgstore.core.documents import ITEM, PROSE, Passage
 from kgstore.core.errors import InputError, OnError, report
 from kgstore.core.files import TextFile, too_long
 from kgstore.documents.blocks import TITLE, Block
 from kgstore.documents.passages import passages
 from kgstore.documents.sentences import Line, paragraphs, tidy
+from kgstore.values.documents import ITEM, PROSE, Passage
 
 _EXAMPLE = '{"id": "1", "title": "Otters", "text": "Otters eat fish."}'
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from kgstore.core.documents import Passage
 from kgstore.core.errors import InputError, OnError
 from kgstore.core.files import TextFile
 from kgstore.documents import limits, plain, sentences
 from kgstore.documents.formats import FORMATS
+from kgstore.values.documents import Passage
 
 _REVISION = 4
 _TEXT = (".txt", ".text")

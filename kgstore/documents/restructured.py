@@ -10,9 +10,9 @@ from docutils.parsers.rst import Directive, directives, roles
 from docutils.parsers.rst.languages import en
 from lxml import etree
 
-from kgstore.core.english import words
 from kgstore.documents.blocks import Block, Source, titled
 from kgstore.documents.elements import LINE, Element, blocks_in
+from kgstore.language.english import words
 
 _SETTINGS = {
     "file_insertion_enabled": False,

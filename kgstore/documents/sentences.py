@@ -8,8 +8,8 @@ from itertools import accumulate, pairwise
 
 import sentencex
 
-from kgstore.core import english
 from kgstore.documents import cleaning
+from kgstore.language import english
 
 SENTENCE_CHARACTERS = 2_000
 BULLETS = "-*+•◦▪‣●■–"

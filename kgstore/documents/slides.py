@@ -6,12 +6,12 @@ from typing import Any
 import pptx
 from pptx.enum.shapes import PP_PLACEHOLDER
 
-from kgstore.core.documents import ITEM, PROSE
 from kgstore.documents import archives, limits
 from kgstore.documents.blocks import HEADING, Block, Source, pages_named, titled, with_typed_lists
 from kgstore.documents.elements import text_of
 from kgstore.documents.sentences import tidy
 from kgstore.documents.tables import Row, looks_like_header, table_blocks
+from kgstore.values.documents import ITEM, PROSE
 
 _FURNITURE = (PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER)
 

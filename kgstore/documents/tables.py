@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from kgstore.core.documents import PROSE, ROW
 from kgstore.documents import cleaning
 from kgstore.documents.blocks import Block
 from kgstore.documents.passages import label
 from kgstore.documents.sentences import SENTENCE_CHARACTERS, bounded
+from kgstore.values.documents import PROSE, ROW
 
 
 class Row(NamedTuple):

@@ -6,11 +6,11 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from kgstore.core.english import words
 from kgstore.core.errors import InputError
 from kgstore.documents import archives
 from kgstore.documents.blocks import Block, Source, titled, with_typed_lists
 from kgstore.documents.elements import Element, blocks_in, parse, text_of
+from kgstore.language.english import words
 
 _ROLES = words("banner contentinfo dialog menu menubar navigation search doc-pagebreak doc-toc")
 _NAMES = words(

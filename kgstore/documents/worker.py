@@ -16,13 +16,13 @@ from typing import IO, Any
 
 import psutil
 
-from kgstore.core.documents import Passage
 from kgstore.core.errors import InputError, KgstoreError, SetupError, brief
 from kgstore.core.files import TextFile
 from kgstore.documents import limits
 from kgstore.documents.blocks import Source
 from kgstore.documents.formats import LINES, PAGES, Format
 from kgstore.documents.passages import in_reading_order, passages
+from kgstore.values.documents import Passage
 
 _IDLE_SECONDS = 30
 _WATCH_SECONDS = 0.2

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import sqrt
 from statistics import NormalDist, fmean, stdev
 
-from kgstore.core.results import Result
+from kgstore.values.results import Result
 
 _Z = NormalDist().inv_cdf(0.975)
 _BINS = 10

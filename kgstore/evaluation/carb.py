@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kgstore.core.errors import InputError
 from kgstore.core.files import TextFile
-from kgstore.core.tuples import Extraction
+from kgstore.values.tuples import Extraction
 
 _BE = frozenset({"be", "is", "am", "are", "was", "were", "been", "being"})
 _SAYING = ("said", "told", "added", "adds", "says")

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from kgstore.commonsense import thresholds
 from kgstore.commonsense.stories import ADJECTIVES, Labelled
 from kgstore.core.errors import InputError, OnError
-from kgstore.core.options import Reasoning
 from kgstore.pipeline.pipeline import Pipeline
+from kgstore.values.options import Reasoning
 
 _TUNING_PARTS = 5
 

@@ -4,10 +4,10 @@ from os import PathLike
 from pathlib import Path
 
 from kgstore.core.files import TextFile
-from kgstore.core.options import EXTRACTORS
 from kgstore.core.progress import bar
 from kgstore.corpus.tuples import with_tuples
 from kgstore.evaluation import carb
+from kgstore.values.options import EXTRACTORS
 
 
 def evaluate_extractor(

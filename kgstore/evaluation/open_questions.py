@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from kgstore.core.asking import OpenQuestion
 from kgstore.core.errors import InputError, OnError, report
-from kgstore.core.options import Reasoning
 from kgstore.core.progress import tracked
-from kgstore.core.replies import Reply
-from kgstore.core.walk import DIRECT
 from kgstore.evaluation.accuracy import calibration_error
 from kgstore.pipeline.pipeline import Pipeline
+from kgstore.values.asking import OpenQuestion
+from kgstore.values.options import Reasoning
+from kgstore.values.replies import Reply
+from kgstore.values.walk import DIRECT
 
 _RECALL_AT = 5
 _RIGHT_ENOUGH = 0.5

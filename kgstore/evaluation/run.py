@@ -6,13 +6,13 @@ from dataclasses import replace
 from statistics import fmean
 
 from kgstore.core.errors import InputError, OnError, report
-from kgstore.core.options import SCIENCE, Reasoning
-from kgstore.core.question import Question
-from kgstore.core.results import Result
 from kgstore.core.streams import Counted
 from kgstore.evaluation import accuracy
 from kgstore.evaluation.accuracy import Evaluation, credit
 from kgstore.pipeline.pipeline import Pipeline
+from kgstore.values.options import SCIENCE, Reasoning
+from kgstore.values.question import Question
+from kgstore.values.results import Result
 
 _SCIENCE_BASELINES = ("ir", "kg2", "no-supports")
 

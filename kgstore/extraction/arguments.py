@@ -4,8 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from kgstore.core import english
-from kgstore.core.tuples import Argument
+from kgstore.language import english
+from kgstore.values.tuples import Argument
 
 _TERM_CHARACTERS = 200
 _ACRONYM_LETTERS = 4

@@ -2,10 +2,10 @@
 
 import re
 
-from kgstore.core import english
 from kgstore.extraction.phrases import is_set_off
 from kgstore.extraction.predicates import is_negated, negative_determiner
 from kgstore.extraction.words import SUBJECTS, Word, children, lemma
+from kgstore.language import english
 
 # What is known or regretted is so, even where it is not known or not regretted.
 _FACTIVE = english.words("know realize realise regret notice note remember forget recall learn")

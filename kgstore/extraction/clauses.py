@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from kgstore.core.tuples import Argument, Extraction
 from kgstore.extraction import claims, coordination, phrases, predicates, pronouns
 from kgstore.extraction.phrases import RELATIVE_PRONOUNS, Cut
 from kgstore.extraction.predicates import is_denied_conjunct, negative_determiner, same_form
 from kgstore.extraction.words import SUBJECTS, Word, children, conjuncts, is_full_verb, joiner
+from kgstore.values.tuples import Argument, Extraction
 
 _OBJECTS = ("dobj", "attr", "acomp", "oprd", "dative")
 _MAX_COMBINATIONS = 12  # past that, the lists stay whole

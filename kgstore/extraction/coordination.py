@@ -1,8 +1,8 @@
 """When "A and B" is two facts, and when it is one."""
 
-from kgstore.core import english
 from kgstore.extraction.phrases import DENYING_JOINERS
 from kgstore.extraction.words import Word, children, conjuncts, is_full_verb, joiner, lemma
+from kgstore.language import english
 
 # What A and B do together, neither does alone.
 _JOINT_VERBS = english.words(

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from kgstore.core.progress import log
-from kgstore.core.tuples import Extraction
 from kgstore.extraction import syntax
 from kgstore.extraction.context import MAX_SENTENCE_CHARACTERS, usable_context
 from kgstore.models.pool import POOL, Loadable
+from kgstore.values.tuples import Extraction
 
 VERSION = 2
 """Raise it when an extractor would give other tuples: stored ones are then not reused."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from kgstore.core.documents import ITEM, ROW, Sentence
-from kgstore.core.words import stems
 from kgstore.extraction.rows import cells_of
+from kgstore.language.words import stems
+from kgstore.values.documents import ITEM, ROW, Sentence
 
 _ROOT_LETTERS = 5
 _LONGEST_FIELD = 60

@@ -7,8 +7,8 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
-from kgstore.core import english
 from kgstore.extraction.words import SUBJECTS
+from kgstore.language import english
 
 # Words that can only be verbs: with an object, without one, and for a second try.
 _STAND_INS = {

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from spacy.tokens import Doc
 
-from kgstore.core.tuples import Extraction
 from kgstore.extraction import claims, phrases
 from kgstore.extraction.arguments import is_time
 from kgstore.extraction.clauses import clause_tuples
@@ -13,6 +12,7 @@ from kgstore.extraction.mending import mended
 from kgstore.extraction.phrases import Cut
 from kgstore.extraction.trees import parse
 from kgstore.extraction.words import SUBJECTS, Word, children, words_of
+from kgstore.values.tuples import Extraction
 
 _APPOSITION = 0.7
 

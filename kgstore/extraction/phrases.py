@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kgstore.core.tuples import Argument
 from kgstore.extraction import arguments
 from kgstore.extraction.words import Word, children, conjuncts, is_bare_name, is_full_verb, joiner
+from kgstore.values.tuples import Argument
 
 RELATIVE_PRONOUNS = ("which", "who", "whom", "that")
 DENYING_JOINERS = ("nor", "not", "than", "of")

@@ -1,8 +1,8 @@
 """The words of a predicate. Every negation and hedge of a clause ends up among them."""
 
-from kgstore.core import english
 from kgstore.extraction.phrases import DENYING_JOINERS, joined
 from kgstore.extraction.words import SUBJECTS, Word, children, conjuncts, joiner, lemma
+from kgstore.language import english
 
 NEGATIONS = english.words("not n't n’t never no")
 _LIMITING = english.words(

@@ -1,9 +1,9 @@
 """What a subject pronoun stands for, where that is clear."""
 
-from kgstore.core import english
 from kgstore.extraction.claims import is_question
 from kgstore.extraction.predicates import is_denied_conjunct, negative_determiner
 from kgstore.extraction.words import Word, children, conjuncts, is_bare_name, lemma
+from kgstore.language import english
 
 _PEOPLE = english.words(
     """man woman boy girl child king queen prince princess president mother father son daughter

@@ -2,8 +2,8 @@
 
 import re
 
-from kgstore.core.tuples import Extraction
 from kgstore.extraction import arguments
+from kgstore.values.tuples import Extraction
 
 _CONFIDENCE = 0.8
 _NEXT_CELL = re.compile(r"; (?=[^;:]{1,80}: )")

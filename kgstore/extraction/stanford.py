@@ -12,9 +12,9 @@ from contextlib import suppress
 
 from kgstore.core.errors import SetupError
 from kgstore.core.progress import log
-from kgstore.core.tuples import Extraction
 from kgstore.extraction.triples import Triple, to_extractions
 from kgstore.runtime import corenlp, java
+from kgstore.values.tuples import Extraction
 
 _START_SECONDS = 300.0
 _ATTEMPTS = 3

@@ -12,9 +12,9 @@ from unittest.mock import patch
 
 from kgstore.core.errors import SetupError, brief
 from kgstore.core.progress import log
-from kgstore.core.tuples import Extraction
 from kgstore.extraction.triples import Triple, to_extractions
 from kgstore.runtime import corenlp, java
+from kgstore.values.tuples import Extraction
 
 
 class PackageExtractor:

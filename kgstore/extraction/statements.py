@@ -2,8 +2,8 @@
 
 import re
 
-from kgstore.core import english
 from kgstore.extraction.question_names import NAME, Masked
+from kgstore.language import english
 
 _AUXILIARY = "|".join(sorted(english.AUXILIARIES))
 _OPENING = re.compile(rf"(?:^|[,:;.] )({_AUXILIARY})(?:n['’]t)? (?=[^,]|$)", re.IGNORECASE)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from spacy.language import Language
 
-from kgstore.core import english
+from kgstore.language import english
 
 _UNIT = r"(?:[kmcnµμMGT]?(?:m|g|s|l|L|W|Wh|V|A|J|N|Hz|Pa|B|iB|eV|mol|cal)|ft|lbs?|oz|mph|rpm|psi|K)"
 _POWER = r"(?:[²³]|\^?-?[23])?"

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from kgstore.core.tuples import Extraction
 from kgstore.extraction import arguments
+from kgstore.values.tuples import Extraction
 
 
 class Triple(NamedTuple):

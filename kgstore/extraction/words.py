@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from spacy.tokens import Doc
 
-from kgstore.core import english
+from kgstore.language import english
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
 _BE = english.words("am is are was were be been being 's 're 'm")

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from spacy.tokens import Doc, Span, Token
 
-from kgstore.core import english
+from kgstore.language import english
 
 _WH = english.words("what which who whom where when why how")
 _ADVERBS = english.words("best most least likely probably also always usually only not mainly")

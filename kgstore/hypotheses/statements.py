@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from kgstore.core import english
 from kgstore.extraction.syntax import parser
 from kgstore.hypotheses.interrogatives import Interrogative, find_interrogative
 from kgstore.hypotheses.stems import BLANK, Stem
+from kgstore.language import english
 
 _PREPOSITIONS = english.words(
     "in on at by as to for from with through into near under over during after before between when"

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from kgstore.core.polarity import stated_positively
-from kgstore.core.question import Question
 from kgstore.documents import sentences
+from kgstore.hypotheses.polarity import stated_positively
+from kgstore.values.question import Question
 
 BLANK = re.compile(r"_{2,}")
 

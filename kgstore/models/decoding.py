@@ -5,8 +5,8 @@ import random
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from kgstore.core.options import Decoding
 from kgstore.models.runner import Runner, Tokens
+from kgstore.values.options import Decoding
 
 MAX_TOKENS = 16
 

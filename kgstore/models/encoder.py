@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kgstore.core.options import BuildOptions
 from kgstore.models.engines.engine import Engine, Floats
 from kgstore.models.engines.opening import open_engine
 from kgstore.models.hardware import pick_hardware
 from kgstore.models.pool import POOL
 from kgstore.models.source import ENCODER, loading
+from kgstore.values.options import HardwareOptions
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -30,7 +30,7 @@ class TextEncoder:
         self.pieces = lru_cache(100_000)(self._pieces)
 
     @classmethod
-    def load(cls, options: BuildOptions) -> "TextEncoder":
+    def load(cls, options: HardwareOptions) -> "TextEncoder":
         """A copy of the caller's own, for training and measuring."""
         return ENCODER.load("the text encoder", load_encoder, options)
 
@@ -67,7 +67,7 @@ class TextEncoder:
         return np.array([row / np.linalg.norm(row) for row in sums], np.float32)
 
 
-def using_encoder(options: BuildOptions) -> AbstractContextManager[TextEncoder]:
+def using_encoder(options: HardwareOptions) -> AbstractContextManager[TextEncoder]:
     return POOL.using(ENCODER.loadable("the text encoder", load_encoder, options))
 
 

@@ -8,13 +8,13 @@ import numpy as np
 from tokenizers import Encoding
 
 from kgstore.core.errors import SetupError
-from kgstore.core.options import BuildOptions
 from kgstore.core.progress import log
 from kgstore.models.engines.engine import Engine
 from kgstore.models.engines.opening import open_engine
 from kgstore.models.hardware import pick_hardware
 from kgstore.models.pool import POOL
 from kgstore.models.source import ModelSource, loading
+from kgstore.values.options import HardwareOptions
 
 _WINDOW = 512
 _SUREST = 1e-6
@@ -68,5 +68,5 @@ def load_judge(
         return Judge(open_engine(folder, adapter, "labels", pick_hardware(device, precision)))
 
 
-def using_judge(source: ModelSource, options: BuildOptions) -> AbstractContextManager[Judge]:
+def using_judge(source: ModelSource, options: HardwareOptions) -> AbstractContextManager[Judge]:
     return POOL.using(source.loadable("the judge", load_judge, options))

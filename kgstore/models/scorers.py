@@ -1,6 +1,6 @@
 """Scorers: each says how well a premise bears out a statement, for both kinds of question.
 
-To add one, write its class here and give it a weight in core/weights.py. Making one loads no model.
+To add one, write its class here and weigh it in values/weights.py. Making one loads no model.
 """
 
 from abc import ABC, abstractmethod
@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import ClassVar
 
-from kgstore.core.options import COMMONSENSE, SCIENCE, BuildOptions
-from kgstore.core.weights import SCORERS
 from kgstore.models import source
+from kgstore.values.options import COMMONSENSE, SCIENCE, BuildOptions
+from kgstore.values.weights import SCORERS
 
 _JUDGE_ADAPTERS = Path(__file__).parent / "weights"
 

@@ -10,11 +10,11 @@ from safetensors import SafetensorError
 
 from kgstore.core.errors import SetupError, brief, is_full_disk
 from kgstore.core.keys import content_key, file_digest
-from kgstore.core.options import BuildOptions
 from kgstore.core.progress import log
 from kgstore.models.hardware import pick_hardware
 from kgstore.models.pool import Loadable
 from kgstore.runtime import hub
+from kgstore.values.options import AskingOptions, HardwareOptions
 
 NONE = "none"
 ADAPTER_FILE = "adapter_model.safetensors"
@@ -39,7 +39,7 @@ class ModelSource:
         return replace(self, name="default", digest=digest, adapter=adapter)
 
     def loadable(
-        self, role: str, loader: Callable[..., Model], options: BuildOptions
+        self, role: str, loader: Callable[..., Model], options: HardwareOptions
     ) -> Loadable[Model]:
         """For the pool. Roles that use the same weights in the same way share one copy."""
         hardware = pick_hardware(options.device, options.precision)
@@ -49,7 +49,7 @@ class ModelSource:
             lambda: hardware.footprint(self.folder()),
         )
 
-    def load(self, role: str, loader: Callable[..., Model], options: BuildOptions) -> Model:
+    def load(self, role: str, loader: Callable[..., Model], options: HardwareOptions) -> Model:
         folder = self.folder()
         log.info("Loading %s (%s)", role, self.name)
         return loader(folder, self.adapter, device=options.device, precision=options.precision)
@@ -90,7 +90,7 @@ def optional(model: str | None, default: ModelSource) -> ModelSource | None:
     return None if model.lower() == NONE else named(model)
 
 
-def span_reader(options: BuildOptions) -> ModelSource:
+def span_reader(options: AskingOptions) -> ModelSource:
     return named(options.span_reader) if options.span_reader else SPAN_READER
 
 

@@ -9,12 +9,12 @@ import numpy as np
 from tokenizers import Encoding
 
 from kgstore.core.errors import SetupError
-from kgstore.core.options import BuildOptions
 from kgstore.models.engines.engine import Engine, Floats
 from kgstore.models.engines.opening import open_engine
 from kgstore.models.hardware import configuration, pick_hardware
 from kgstore.models.pool import POOL
 from kgstore.models.source import loading, span_reader
+from kgstore.values.options import AskingOptions
 
 _WINDOW, _OVERLAP = 448, 96
 _QUESTION_TOKENS, _ANSWER_TOKENS = 128, 32
@@ -91,5 +91,5 @@ def load_span_reader(
         return SpanReader(open_engine(folder, adapter, "spans", pick_hardware(device, precision)))
 
 
-def using_span_reader(options: BuildOptions) -> AbstractContextManager[SpanReader]:
+def using_span_reader(options: AskingOptions) -> AbstractContextManager[SpanReader]:
     return POOL.using(span_reader(options).loadable("the span reader", load_span_reader, options))

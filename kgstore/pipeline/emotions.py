@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from kgstore.commonsense import thresholds
 from kgstore.commonsense.stories import EmotionQuestion
-from kgstore.core.options import Reasoning, check_choice
-from kgstore.core.results import Path
 from kgstore.pipeline.pipeline import Pipeline
 from kgstore.store.reasoning import strongest_paths
+from kgstore.values.options import Reasoning, check_choice
+from kgstore.values.results import Path
 
 
 @dataclass(frozen=True)

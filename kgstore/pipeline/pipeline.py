@@ -13,7 +13,15 @@ from kgstore.commonsense.solver import CommonsenseSolver
 from kgstore.commonsense.stories import EmotionQuestion
 from kgstore.core.background import Background
 from kgstore.core.errors import InputError, OnError, StoreError, report
-from kgstore.core.options import (
+from kgstore.core.progress import Notes, bar
+from kgstore.core.streams import batched
+from kgstore.science.solver import ScienceSolver
+from kgstore.store.corpus import find_corpus, list_corpora
+from kgstore.store.database import Database, Row
+from kgstore.store.questions import stored_graphs
+from kgstore.store.reasoning import to_result, whole_rows
+from kgstore.store.settings import Settings
+from kgstore.values.options import (
     COMMONSENSE,
     EMOTIONS,
     KINDS,
@@ -22,16 +30,8 @@ from kgstore.core.options import (
     BuildOptions,
     Reasoning,
 )
-from kgstore.core.progress import Notes, bar
-from kgstore.core.question import Question
-from kgstore.core.results import BuildReport, Result
-from kgstore.core.settings import Settings
-from kgstore.core.streams import batched
-from kgstore.science.solver import ScienceSolver
-from kgstore.store.corpus import find_corpus, list_corpora
-from kgstore.store.database import Database, Row
-from kgstore.store.questions import stored_graphs
-from kgstore.store.reasoning import to_result, whole_rows
+from kgstore.values.question import Question
+from kgstore.values.results import BuildReport, Result
 
 CHUNK = 256
 _ATTEMPTS = 4

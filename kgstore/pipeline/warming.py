@@ -4,10 +4,10 @@ from contextlib import AbstractContextManager
 
 from kgstore.commonsense.events import read_stories
 from kgstore.commonsense.source import resolve, using_knowledge_model
-from kgstore.core.options import COMMONSENSE, KINDS, OPEN, SCIENCE, BuildOptions, check_choice
 from kgstore.extraction.extractor import extract_distinct
 from kgstore.models import source
 from kgstore.models.scorers import scorers_for
+from kgstore.values.options import COMMONSENSE, KINDS, OPEN, SCIENCE, BuildOptions, check_choice
 
 _SENTENCE = "Roots absorb water."
 

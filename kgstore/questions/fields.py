@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from string import ascii_uppercase
 from typing import Any
 
-from kgstore.core.asking import OpenQuestion
 from kgstore.core.errors import InputError
-from kgstore.core.question import Question
 from kgstore.questions.gold import Answer
 from kgstore.questions.inline import split_choices
 from kgstore.questions.literals import read_literal
 from kgstore.questions.workbook import NO_RESULT
+from kgstore.values.asking import OpenQuestion
+from kgstore.values.question import Question
 
 _ALIASES = {
     "id": ("id", "qid", "questionid"),

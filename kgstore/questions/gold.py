@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, get_args
 
 from kgstore.core.errors import InputError
 from kgstore.core.progress import log
-from kgstore.core.question import Question
+from kgstore.values.question import Question
 
 AnswerKind = Literal["labels", "texts"]
 # The ways to read an answer: as a label or a position counted from 0, likewise from 1, or as text.

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
-from kgstore.core.asking import OpenQuestion
 from kgstore.core.errors import InputError, OnError, report
 from kgstore.core.files import TextFile
 from kgstore.questions import fields
 from kgstore.questions.records import read_records
+from kgstore.values.asking import OpenQuestion
 
 
 class OpenQuestionFile:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from kgstore.core.errors import InputError, OnError, report
 from kgstore.core.files import TextFile
-from kgstore.core.question import Question
 from kgstore.questions import fields
 from kgstore.questions.gold import Answer, AnswerKey, AnswerKind
 from kgstore.questions.records import read_records
+from kgstore.values.question import Question
 
 
 class QuestionFile:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from kgstore.core.errors import InputError, brief
 from kgstore.core.files import TextFile, too_long
-from kgstore.core.tables import Table, below_header, delimited_table
 from kgstore.questions.fields import names_choices_too, names_question
+from kgstore.questions.tables import Table, below_header, delimited_table
 from kgstore.questions.workbook import read_sheets
 
 _ARRAY_CHARACTERS = 200_000_000

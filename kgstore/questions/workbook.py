@@ -6,7 +6,7 @@ from typing import Any
 
 from kgstore.core.errors import InputError, brief
 from kgstore.core.files import TextFile
-from kgstore.core.tables import Row
+from kgstore.questions.tables import Row
 
 NO_RESULT = "\0"
 """Stands for a formula that was saved without its result. No cell can hold it."""

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from kgstore.core.errors import DiskError, InputError, StoreError
 from kgstore.core.progress import log
-from kgstore.core.saving import replacement
 from kgstore.runtime import disk, folders, neo4j_tools
+from kgstore.runtime.saving import replacement
 from kgstore.runtime.server import Server
 
 

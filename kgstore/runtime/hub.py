@@ -7,8 +7,8 @@ from pathlib import Path
 from kgstore.core.errors import SetupError, brief
 from kgstore.core.keys import content_key, file_digest
 from kgstore.core.progress import log, shows_progress
-from kgstore.core.saving import save_text
 from kgstore.runtime import folders
+from kgstore.runtime.saving import save_text
 
 _SMALL_FILES = ("*.json", "*.txt", "*.model")
 _WEIGHTS = ("*.safetensors", "*_model*.bin")  # in order of preference

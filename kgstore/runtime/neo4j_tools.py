@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import IO
 
 from kgstore.core.errors import DiskError, SetupError, StoreError
-from kgstore.core.saving import save_text
 from kgstore.runtime import java, maven, processes
+from kgstore.runtime.saving import save_text
 
 PINS = maven.PINS / "neo4j.txt"
 _OPENS = [f"--add-opens=java.base/{p}=ALL-UNNAMED" for p in ("java.nio", "java.io", "sun.nio.ch")]

@@ -16,9 +16,9 @@ from string import Template
 
 from kgstore.core.errors import InputError, StoreError
 from kgstore.core.progress import log
-from kgstore.core.saving import save_text
-from kgstore.core.style import browser_style
 from kgstore.runtime import disk, folders, neo4j_tools, processes
+from kgstore.runtime.saving import save_text
+from kgstore.runtime.style import browser_style
 
 USERNAME = "neo4j"
 MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"

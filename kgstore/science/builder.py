@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-from kgstore.core.question import Question
-from kgstore.core.science import Evidence, Hypothesis, ScienceGraph
-from kgstore.core.tuples import Extraction
 from kgstore.extraction import arguments
 from kgstore.extraction.extractor import extract_distinct
 from kgstore.hypotheses.statements import statements
 from kgstore.hypotheses.stems import stem_of
 from kgstore.science.plain_facts import is_cell, verdict_claims
+from kgstore.values.question import Question
+from kgstore.values.science import Evidence, Hypothesis, ScienceGraph
+from kgstore.values.tuples import Extraction
 
 _LAST_RESORT_CONFIDENCE = 0.1
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from kgstore.core.documents import Sentence
-from kgstore.core.question import Question
-from kgstore.core.words import stems
 from kgstore.extraction.lookups import value_for
 from kgstore.extraction.question_names import masked
 from kgstore.extraction.statements import statement_of, wants_verdict
 from kgstore.hypotheses.stems import stem_of
+from kgstore.language.words import stems
+from kgstore.values.documents import Sentence
+from kgstore.values.question import Question
 
 DENIAL = "It is not so that "
 _VERDICTS = {"yes": True, "true": True, "no": False, "false": False}

@@ -6,14 +6,14 @@ from contextlib import contextmanager
 import torch
 
 from kgstore.core.errors import InputError
-from kgstore.core.options import BuildOptions
-from kgstore.core.question import Question
-from kgstore.core.science import Reading
 from kgstore.hypotheses.stems import stem_of
 from kgstore.models.loading import LanguageModel, load_pretrained
 from kgstore.models.pool import POOL
 from kgstore.models.runner import Continuation
 from kgstore.models.source import ModelSource
+from kgstore.values.options import HardwareOptions
+from kgstore.values.question import Question
+from kgstore.values.science import ReaderScores
 
 
 class Reader:
@@ -29,7 +29,7 @@ class Reader:
             )
 
     @torch.inference_mode()
-    def read(self, questions: Sequence[Question]) -> list[Reading]:
+    def read(self, questions: Sequence[Question]) -> list[ReaderScores]:
         """The scores of each question's choices in turn. Equal choices score the same."""
         nothing = self._model.encode_prompt("Answer:")
         asked = [item for question in questions for item in self._ask(question)]
@@ -38,7 +38,7 @@ class Reader:
         scores = self._model.runner.mean_logprobs(distinct).tolist()
         logps = dict(zip(distinct, scores, strict=True))
         return [
-            Reading(logps[item], logps[prior], len(item.tail))
+            ReaderScores(logps[item], logps[prior], len(item.tail))
             for item, prior in zip(asked, unasked, strict=True)
         ]
 
@@ -48,6 +48,6 @@ class Reader:
 
 
 @contextmanager
-def using_reader(source: ModelSource, options: BuildOptions) -> Iterator[Reader]:
+def using_reader(source: ModelSource, options: HardwareOptions) -> Iterator[Reader]:
     with POOL.using(source.loadable("the reader", load_pretrained, options)) as model:
         yield Reader(model)

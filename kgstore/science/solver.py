@@ -7,11 +7,7 @@ from typing import NamedTuple
 
 from kgstore.core.background import Background, alongside
 from kgstore.core.errors import InputError
-from kgstore.core.options import PAPER, SCIENCE, SCORING, BuildOptions, Reasoning
 from kgstore.core.progress import bar
-from kgstore.core.question import Question
-from kgstore.core.science import Evidence, ScienceGraph
-from kgstore.core.settings import Settings
 from kgstore.core.streams import batched
 from kgstore.corpus.changes import require_corpus
 from kgstore.corpus.extracting import new_tuples
@@ -30,7 +26,11 @@ from kgstore.store.embeddings import lacks_vectors, science_graphs
 from kgstore.store.questions import stored_graphs
 from kgstore.store.reasoning import query_parameters
 from kgstore.store.science import Built, Written
+from kgstore.store.settings import Settings
 from kgstore.store.tuples import Extractions
+from kgstore.values.options import PAPER, SCIENCE, SCORING, BuildOptions, Reasoning
+from kgstore.values.question import Question
+from kgstore.values.science import Evidence, ScienceGraph
 
 BUILDER_VERSION = 2
 """Raise it when the same options would build another graph."""

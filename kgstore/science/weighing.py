@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from kgstore.core.question import Question
-from kgstore.core.science import Hypothesis, ScienceGraph
 from kgstore.hypotheses.stems import stem_of
 from kgstore.models.encoder import TextEncoder
 from kgstore.models.scorers import Scorer
 from kgstore.science.plain_facts import DENIAL, verdict_claims
 from kgstore.science.reader import Reader
+from kgstore.values.question import Question
+from kgstore.values.science import Hypothesis, ScienceGraph
 
 _EVIDENCE = 2
 

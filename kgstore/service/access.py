@@ -10,7 +10,7 @@ from pathlib import Path
 from starlette.datastructures import Headers
 
 from kgstore import InputError
-from kgstore.core.saving import save_text
+from kgstore.runtime.saving import save_text
 
 _LINK_SECONDS = 3600
 

@@ -12,8 +12,8 @@ import psutil
 
 from kgstore import BuildOptions, Connections, InputError
 from kgstore.core.keys import content_key
-from kgstore.core.saving import save_text
 from kgstore.runtime import folders
+from kgstore.runtime.saving import save_text
 
 NOTES_HEADER = "Kgstore-Notes"
 _FILE = "service.json"

@@ -15,7 +15,7 @@ from kgstore import KGStore
 from kgstore.core.errors import MissingError
 from kgstore.core.progress import collecting
 from kgstore.service.address import NOTES_HEADER
-from kgstore.service.desk import Batch, BusyError
+from kgstore.service.model_queue import Batch, BusyError
 from kgstore.service.service import Service
 from kgstore.service.uploads import EXTRACTING, QUEUED
 
@@ -57,7 +57,7 @@ class Call:
         if prepare:
             key = prepare, self.options
             batch = Batch(key, lambda items: self._run(lambda store: prepare(store, items)))
-        outcome = self.service.desk.submit(lambda: self._run(work), batch, item)
+        outcome = self.service.queue.submit(lambda: self._run(work), batch, item)
         result: T = await asyncio.wrap_future(outcome)
         return result
 
@@ -69,10 +69,10 @@ class Call:
     async def await_graph(self) -> None:
         """The same, until they are extracted; but extraction gives way to a busy queue. What the
         command added is extracted in full, as by `ask`, but outside the queue."""
-        desk = self.service.desk
-        if len(desk) >= desk.size:
+        queue = self.service.queue
+        if len(queue) >= queue.size:
             raise BusyError
-        await self._await_uploads(EXTRACTING, lambda: not len(desk) or bool(self.service.cold))
+        await self._await_uploads(EXTRACTING, lambda: not len(queue) or bool(self.service.cold))
         if not await run_in_threadpool(self._tickets, QUEUED, EXTRACTING):
             async with self.service.extracting.setdefault(self.options.corpus, asyncio.Lock()):
                 await self.read(self._extract)

@@ -27,12 +27,12 @@ from kgstore import (
 )
 from kgstore.core.errors import OnError
 from kgstore.core.progress import log, tracked
-from kgstore.core.results import Situation
 from kgstore.core.streams import batched
-from kgstore.core.tuples import Extraction
 from kgstore.pipeline.emotions import Emotions
 from kgstore.service import limits
 from kgstore.service.address import NOTES_HEADER, find
+from kgstore.values.results import Situation
+from kgstore.values.tuples import Extraction
 
 T = TypeVar("T")
 _TOGETHER = 16

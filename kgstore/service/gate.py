@@ -60,7 +60,7 @@ class Gate:
             return problem(401, "Send the token: `Authorization: Bearer TOKEN`.")
         if int(headers.get("content-length", 0)) > _limit(scope):
             return problem(413, _too_large(_limit(scope)))
-        if private and self._inside >= self._service.desk.size + limits.READERS:
+        if private and self._inside >= self._service.queue.size + limits.READERS:
             return problem(429, BUSY)
         return None
 

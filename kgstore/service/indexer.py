@@ -16,7 +16,7 @@ from kgstore.core.background import give_way
 from kgstore.core.errors import DiskError, MissingError, brief
 from kgstore.core.progress import log
 from kgstore.service import documents, limits
-from kgstore.service.desk import Desk
+from kgstore.service.model_queue import ModelQueue
 from kgstore.service.stores import Stores
 from kgstore.service.uploads import EXTRACTING, FAILED, INDEXED, QUEUED, Upload, Uploads
 
@@ -30,12 +30,12 @@ class _Closing(BaseException):
 
 
 class Indexer:
-    def __init__(self, stores: Stores, uploads: Uploads, desk: Desk) -> None:
+    def __init__(self, stores: Stores, uploads: Uploads, queue: ModelQueue) -> None:
         self.progress: dict[str, float] = {}
         """By corpus, the share of the waiting sentences that is extracted."""
         self.obstacles: dict[str, str] = {}
         """By state, what keeps uploads in it, such as a full disk."""
-        self._stores, self._uploads, self._desk = stores, uploads, desk
+        self._stores, self._uploads, self._queue = stores, uploads, queue
         self._changing = threading.Lock()
         self._setbacks = Counter[str]()
         self._ends: float | None = None
@@ -54,7 +54,7 @@ class Indexer:
     def let_questions_by(self, done: int, total: int) -> None:
         """A question borrows models many times, and would wait for a batch of passages at each."""
         if done < total:
-            self._desk.await_idle(_YIELD_SECONDS)
+            self._queue.await_idle(_YIELD_SECONDS)
 
     def delete(self, corpus: str, name: str, *, erase: bool) -> None:
         with self._changing:

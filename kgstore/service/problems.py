@@ -13,7 +13,7 @@ from kgstore import InputError, KgstoreError
 from kgstore.core.errors import DiskError, MissingError, is_full_disk
 from kgstore.service import limits, shapes
 from kgstore.service.call import NotYetError
-from kgstore.service.desk import BusyError
+from kgstore.service.model_queue import BusyError
 
 HANDLED = (
     KgstoreError,

@@ -10,9 +10,9 @@ from weakref import WeakValueDictionary
 
 from kgstore import KGStore, KgstoreError
 from kgstore.core.progress import log
-from kgstore.service.desk import BusyError, Desk
 from kgstore.service.indexer import Indexer
 from kgstore.service.metrics import Metrics
+from kgstore.service.model_queue import BusyError, ModelQueue
 from kgstore.service.stores import Stores
 from kgstore.service.uploads import Uploads
 
@@ -26,9 +26,9 @@ class Service:
         self.home, self.stores, self.cypher = home, stores, cypher
         self.metrics = Metrics()
         self.uploads = Uploads(home)
-        self.desk = Desk(queue, self.metrics.batches.observe)
-        self.indexer = Indexer(stores, self.uploads, self.desk)
-        self.metrics.queued.set_function(lambda: len(self.desk))
+        self.queue = ModelQueue(queue, self.metrics.batches.observe)
+        self.indexer = Indexer(stores, self.uploads, self.queue)
+        self.metrics.queued.set_function(lambda: len(self.queue))
         self.metrics.unindexed.set_function(lambda: len(self.uploads.waiting()))
         self.cold = list(warm)
         """The kinds of question whose models are still to be loaded."""
@@ -47,7 +47,7 @@ class Service:
     def close(self) -> None:
         self._closed.set()
         self.indexer.close()
-        self.desk.close()
+        self.queue.close()
         self.stores.close()
 
     def _reconnect(self) -> None:
@@ -62,7 +62,7 @@ class Service:
         while self.cold and not self._closed.is_set():
             try:
                 work = partial(self.stores.run, self.stores.options(), self._warm_next)
-                self.desk.submit(work).result()
+                self.queue.submit(work).result()
             except BusyError:
                 self._closed.wait(1)
             except Exception as error:

@@ -7,10 +7,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from kgstore import OpenQuestion, Question, Reasoning
 from kgstore.commonsense.thresholds import RULES
 from kgstore.core import limits as core
-from kgstore.core.options import KINDS, METHODS
-from kgstore.core.relations import RELATIONS
-from kgstore.core.walk import WALK_METHODS
 from kgstore.service import limits
+from kgstore.values.options import KINDS, METHODS
+from kgstore.values.relations import RELATIONS
+from kgstore.values.walk import WALK_METHODS
 
 Name = Annotated[str, Field(min_length=1, max_length=core.ID_CHARACTERS)]
 Asked = Annotated[str, Field(min_length=1, max_length=core.QUESTION_CHARACTERS)]

@@ -4,16 +4,16 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from kgstore.core.commonsense import CommonsenseGraph, Generated, Inference
-from kgstore.core.question import Question
-from kgstore.core.relations import RELATIONS
-from kgstore.core.settings import Settings
-from kgstore.core.weights import SCORERS
 from kgstore.store.corpus import backend
 from kgstore.store.database import Database, Row, Transaction
 from kgstore.store.deletion import delete_graphs
 from kgstore.store.entities import Home
 from kgstore.store.questions import write_questions
+from kgstore.store.settings import Settings
+from kgstore.values.commonsense import CommonsenseGraph, Generated, Inference
+from kgstore.values.question import Question
+from kgstore.values.relations import RELATIONS
+from kgstore.values.weights import SCORERS
 
 
 class Made(NamedTuple):

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kgstore.core.documents import Sentence
 from kgstore.core.keys import content_key
 from kgstore.store.database import Database, Row, Transaction
+from kgstore.values.documents import Sentence
 
 
 class Document(NamedTuple):

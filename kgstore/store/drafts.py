@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
-from kgstore.core.documents import StoredPassage
 from kgstore.core.errors import StoreError
 from kgstore.core.keys import content_key
 from kgstore.core.progress import log
@@ -19,6 +18,7 @@ from kgstore.store.corpus import Corpus, Document, backend, corpus_key, read_cor
 from kgstore.store.database import Database, Row, Transaction
 from kgstore.store.deletion import prune
 from kgstore.store.passages import keep_attached, write_passages
+from kgstore.values.documents import StoredPassage
 
 _SETTLED_AT_ONCE = 20_000
 _RELEASED_AT_ONCE = 2000

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from kgstore.core.science import Embedding
 from kgstore.store.database import Database, Row, Transaction
+from kgstore.values.science import Embedding
 
 
 def lacks_vectors(graph: Row, model: str, *, scoring: bool) -> bool:

@@ -8,9 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from kgstore.core.entities import EVERYDAY_ACRONYMS, Mention
 from kgstore.core.keys import content_key
 from kgstore.store.database import Row, Transaction
+from kgstore.values.entities import EVERYDAY_ACRONYMS, Mention
 
 _SHORTEST_SHARED_ACRONYM = 3  # two letters stand for too many things to be carried between files
 

@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from kgstore.core.documents import StoredPassage
-from kgstore.core.entities import Mention
-from kgstore.core.tuples import Extraction
 from kgstore.store.corpus import Corpus, Document
 from kgstore.store.database import Database, Row, Transaction
 from kgstore.store.entities import Home, Link, add_links, remove_links
 from kgstore.store.passages import attach_passages
 from kgstore.store.tuples import add_predicates, term_key
+from kgstore.values.documents import StoredPassage
+from kgstore.values.entities import Mention
+from kgstore.values.tuples import Extraction
 
 
-class Makers(NamedTuple):
+class ExtractionVersions(NamedTuple):
     """The versions of all that reads a passage. What others made is made again."""
 
     extractor: str
@@ -30,7 +30,7 @@ class Needs(NamedTuple):
     vector: bool
 
 
-class Reading(NamedTuple):
+class PassageFacts(NamedTuple):
     """What was found in a passage."""
 
     scope: str
@@ -58,16 +58,20 @@ def stored_vectors(database: Database, editions: Sequence[str]) -> Iterator[Row]
     return database.stream("read/passage_vectors", editions=editions)
 
 
-def mark_documents(database: Database, documents: Sequence[Document], makers: Makers) -> None:
+def mark_documents(
+    database: Database, documents: Sequence[Document], versions: ExtractionVersions
+) -> None:
     """Note which of these are done, so that the next run need not look at their passages."""
     rows = [(document.key, document.edition) for document in documents]
-    database.write("write/extracted_documents", rows=rows, makers=list(makers))
+    database.write("write/extracted_documents", rows=rows, versions=list(versions))
 
 
-def needs_of(database: Database, passages: Sequence[StoredPassage], makers: Makers) -> list[Needs]:
+def needs_of(
+    database: Database, passages: Sequence[StoredPassage], versions: ExtractionVersions
+) -> list[Needs]:
     """One that only Elasticsearch has lacks everything."""
     keys = [passage.key for passage in passages]
-    known = _needs(database.read("read/passage_needs", keys=keys, **makers._asdict()))
+    known = _needs(database.read("read/passage_needs", keys=keys, **versions._asdict()))
     return [known.get(p.key, Needs([s.key for s in p.sentences], True, True)) for p in passages]
 
 
@@ -78,9 +82,9 @@ def _needs(rows: Sequence[Row]) -> dict[str, Needs]:
 def write_passages(
     database: Database,
     corpus: Corpus,
-    makers: Makers,
+    versions: ExtractionVersions,
     passages: Sequence[StoredPassage],
-    readings: Mapping[str, Reading],
+    readings: Mapping[str, PassageFacts],
     vectors: Mapping[str, Indexed],
 ) -> int:
     """In one transaction. Returns how many sentences are newly read."""
@@ -89,7 +93,7 @@ def write_passages(
         attach_passages(transaction, corpus, passages)
         # Asked again, under the lock: another command may have removed or finished some.
         keys = [passage.key for passage in passages]
-        needs = _needs(transaction.run("read/passage_needs", keys=keys, **makers._asdict()))
+        needs = _needs(transaction.run("read/passage_needs", keys=keys, **versions._asdict()))
         read = {key: readings[key] for key in needs if needs[key].entities and key in readings}
         tuples = {
             sentence: reading.tuples[sentence]
@@ -97,22 +101,22 @@ def write_passages(
             for sentence in needs[key].sentences
             if sentence in reading.tuples
         }
-        transaction.run("write/sentences_read", keys=list(tuples), extractor=makers.extractor)
-        add_predicates(transaction, makers.extractor, tuples)
+        transaction.run("write/sentences_read", keys=list(tuples), extractor=versions.extractor)
+        add_predicates(transaction, versions.extractor, tuples)
 
         remove_links(transaction, passages=read)
-        terms = _terms(transaction, makers.extractor, read, tuples)
+        terms = _terms(transaction, versions.extractor, read, tuples)
         links = [link for key, reading in read.items() for link in _links(key, reading, terms)]
         add_links(transaction, Home(corpus.name, corpus.backend), links)
 
         whole = [key for key in read if tuples.keys() >= set(needs[key].sentences)]
-        transaction.run("write/passages_read", keys=whole, entities=makers.entities)
+        transaction.run("write/passages_read", keys=whole, entities=versions.entities)
         rows = [
             (key, vector, "".join(map(padded, stems)), len(stems))
             for key, (vector, stems) in vectors.items()
             if key in needs
         ]
-        transaction.run("write/passage_vectors", rows=rows, encoder=makers.encoder)
+        transaction.run("write/passage_vectors", rows=rows, encoder=versions.encoder)
         return len(tuples)
 
     return database.transact(write)
@@ -121,7 +125,7 @@ def write_passages(
 def _terms(
     transaction: Transaction,
     extractor: str,
-    readings: Mapping[str, Reading],
+    readings: Mapping[str, PassageFacts],
     fresh: Mapping[str, Sequence[Extraction]],
 ) -> dict[str, set[str]]:
     """The terms of each sentence's tuples."""
@@ -131,7 +135,7 @@ def _terms(
     return terms | {row["key"]: set(row["terms"]) for row in rows}
 
 
-def _links(passage: str, reading: Reading, terms: Mapping[str, set[str]]) -> Iterator[Link]:
+def _links(passage: str, reading: PassageFacts, terms: Mapping[str, set[str]]) -> Iterator[Link]:
     for topic in reading.topics:
         yield Link(passage, None, topic, reading.scope)
     for sentence, mentions in reading.mentions.items():

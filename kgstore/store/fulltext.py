@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from kgstore.core.documents import Sentence, StoredPassage
 from kgstore.core.progress import log
-from kgstore.core.science import Support
-from kgstore.core.words import Clauses
+from kgstore.language.words import Clauses
 from kgstore.store.corpus import Corpus, Document
 from kgstore.store.database import Database
 from kgstore.store.passages import read_passages
+from kgstore.values.documents import Sentence, StoredPassage
+from kgstore.values.science import Support
 
 _ALL = 2**31 - 1
 MOST_SENTENCES_SCANNED = 35_000

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from neo4j.exceptions import AuthError, Neo4jError
 
-from kgstore.core.connections import Connections
 from kgstore.core.errors import brief
 from kgstore.runtime.server import USERNAME, Server
+from kgstore.store.connections import Connections
 
 
 @dataclass(frozen=True)

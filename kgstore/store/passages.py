@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, repeat
 
-from kgstore.core.documents import Sentence, StoredPassage
 from kgstore.core.streams import batched
-from kgstore.core.words import indexed_words
+from kgstore.language.words import indexed_words
 from kgstore.store.corpus import Corpus, Document, sentence_properties
 from kgstore.store.database import Database, Row, Transaction
+from kgstore.values.documents import Sentence, StoredPassage
 
 _READ_AT_ONCE = 500
 _FIXED = ("kg_key", "corpus", "text", "before")  # what a sentence's key stands for

@@ -6,8 +6,8 @@ from functools import cache
 from importlib.resources import files
 from textwrap import indent
 
-from kgstore.core.relations import RELATIONS
-from kgstore.core.weights import SCORERS
+from kgstore.values.relations import RELATIONS
+from kgstore.values.weights import SCORERS
 
 _INCLUDE = re.compile(r"^( *)// include (\w+/parts/[\w-]+)\n", re.MULTILINE)
 _FOR_EACH_SCORER = re.compile(r"^(.*?) *// for each scorer\n", re.MULTILINE)

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from kgstore.core.combinations import covered
-from kgstore.core.question import Question
+from kgstore.store.combinations import covered
 from kgstore.store.database import Database, Row, Transaction
+from kgstore.values.question import Question
 
 
 def write_questions(transaction: Transaction, questions: Sequence[Question]) -> None:

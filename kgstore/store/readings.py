@@ -1,16 +1,16 @@
 """Storing the graphs of open questions, and reading their replies."""
 
-from kgstore.core.asking import OpenGraph, OpenQuestion, Reading, ReadingWeights, Retrieved
-from kgstore.core.documents import Sentence, StoredPassage
 from kgstore.core.errors import InputError
-from kgstore.core.options import OPEN, Reasoning
-from kgstore.core.replies import Citation, Hit, Reply
-from kgstore.core.settings import Settings
 from kgstore.store.corpus import Corpus, last_erase
 from kgstore.store.database import Database, Row, Transaction
 from kgstore.store.deletion import delete_graphs, prune
 from kgstore.store.reasoning import PATHS_SHOWN, choice_rows, level_paths
 from kgstore.store.science import is_current
+from kgstore.store.settings import Settings
+from kgstore.values.asking import AnswerPath, OpenGraph, OpenQuestion, ReadingWeights, Retrieved
+from kgstore.values.documents import Sentence, StoredPassage
+from kgstore.values.options import OPEN, Reasoning
+from kgstore.values.replies import Citation, Hit, Reply
 
 NOT_FOUND = "none"
 """The label of the row that stands for no answer."""
@@ -120,7 +120,7 @@ def _excerpt(key: str, found: Retrieved) -> Row:
     }
 
 
-def _reading(key: str, reading: Reading, places: dict[str, str]) -> Row:
+def _reading(key: str, reading: AnswerPath, places: dict[str, str]) -> Row:
     own = {"text": reading.answer, "form": reading.form, "way": reading.way, "level": reading.level}
     return {
         "properties": {"kg_key": key, **own, **reading.scores, **reading.shares},

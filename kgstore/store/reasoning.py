@@ -7,10 +7,10 @@ from typing import Any, Protocol
 
 from kgstore.core import limits
 from kgstore.core.errors import StoreError
-from kgstore.core.options import COMMONSENSE, OPEN, PAPER, SCIENCE, Reasoning
-from kgstore.core.results import Choice, Path, Result, Step
-from kgstore.core.weights import DEFAULTS, PAPER_WEIGHTS, SCORERS, WHOLE_CONTEXT
 from kgstore.store.database import Database, Row
+from kgstore.values.options import COMMONSENSE, OPEN, PAPER, SCIENCE, Reasoning
+from kgstore.values.results import Choice, Path, Result, Step
+from kgstore.values.weights import DEFAULTS, PAPER_WEIGHTS, SCORERS, WHOLE_CONTEXT
 
 PATHS_SHOWN = 3
 _LIKELY, _CLEAR_LEAD = 0.5, 1.5

@@ -5,9 +5,16 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from kgstore.core.keys import content_key
-from kgstore.core.question import Question
-from kgstore.core.results import SCORE_DIGITS
-from kgstore.core.science import (
+from kgstore.store.corpus import Corpus, last_erase
+from kgstore.store.database import Database, Row, Transaction
+from kgstore.store.deletion import delete_graphs, prune
+from kgstore.store.passages import hold_sentences
+from kgstore.store.questions import write_questions
+from kgstore.store.settings import Settings
+from kgstore.store.tuples import Extractions, add_predicates, add_sentences
+from kgstore.values.question import Question
+from kgstore.values.results import SCORE_DIGITS
+from kgstore.values.science import (
     Evidence,
     Hypothesis,
     ScienceGraph,
@@ -16,14 +23,7 @@ from kgstore.core.science import (
     StoredPredicate,
     StoredSupport,
 )
-from kgstore.core.settings import Settings
-from kgstore.core.weights import SCORERS
-from kgstore.store.corpus import Corpus, last_erase
-from kgstore.store.database import Database, Row, Transaction
-from kgstore.store.deletion import delete_graphs, prune
-from kgstore.store.passages import hold_sentences
-from kgstore.store.questions import write_questions
-from kgstore.store.tuples import Extractions, add_predicates, add_sentences
+from kgstore.values.weights import SCORERS
 
 
 class Searched(NamedTuple):

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from kgstore.core.documents import StoredPassage
-from kgstore.core.results import Inferred, Step
-from kgstore.core.settings import Settings
 from kgstore.store.commonsense import Made, graph_row
 from kgstore.store.corpus import Corpus, backend
 from kgstore.store.database import Database, Transaction
 from kgstore.store.entities import Home
+from kgstore.store.settings import Settings
+from kgstore.values.documents import StoredPassage
+from kgstore.values.results import Inferred, Step
 
 
 def held(database: Database, keys: Iterable[str]) -> set[str]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kgstore.core.relations import RELATIONS
 from kgstore.core.streams import batched
-from kgstore.core.tuples import ROLES
 from kgstore.store.database import Database, Row, Transaction
+from kgstore.values.relations import RELATIONS
+from kgstore.values.tuples import ROLES
 
 LABELS = (
     "Question",

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from kgstore.core.documents import Sentence
 from kgstore.core.errors import StoreError
 from kgstore.core.keys import content_key
-from kgstore.core.tuples import Extraction
 from kgstore.store.corpus import Corpus, sentence_properties
 from kgstore.store.database import Database, Transaction
 from kgstore.store.passages import hold_sentences
+from kgstore.values.documents import Sentence
+from kgstore.values.tuples import Extraction
 
 Extractions = Mapping[str, Sequence[Extraction] | None]
 """By the key of the sentence or hypothesis that states them. None: the extractor timed out."""

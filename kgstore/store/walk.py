@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from kgstore.core.documents import Sentence, StoredPassage
 from kgstore.core.errors import MissingError
-from kgstore.core.walk import DIRECT, MARGINAL, MAX, Excerpt, Route, Stride, Walk, WalkWeights
 from kgstore.store.corpus import Corpus
 from kgstore.store.database import Database, Row
 from kgstore.store.entities import Home
 from kgstore.store.extracted import padded
+from kgstore.values.documents import Sentence, StoredPassage
+from kgstore.values.walk import DIRECT, MARGINAL, MAX, Excerpt, Route, Stride, Walk, WalkWeights
 
 _ROOT_LETTERS = 5  # "directed" and "director" have different stems
 _DIRECT_PASSAGES = _ROUTES = 20

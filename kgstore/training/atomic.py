@@ -8,8 +8,8 @@ from pathlib import Path
 from kgstore.core.errors import InputError
 from kgstore.core.files import TextFile
 from kgstore.core.progress import log
-from kgstore.core.relations import RELATIONS, SOCIAL
-from kgstore.core.tables import delimited_table
+from kgstore.questions.tables import delimited_table
+from kgstore.values.relations import RELATIONS, SOCIAL
 
 Atomic = dict[str, dict[str, list[str]]]
 """Tails by head and relation."""

@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from kgstore.commonsense import phrasing
-from kgstore.core import english
-from kgstore.core.relations import OTHERS, RELATIONS, SOCIAL, Relation
+from kgstore.language import english
 from kgstore.training.atomic import Atomic
 from kgstore.training.retelling import Telling, retold, staged
+from kgstore.values.relations import OTHERS, RELATIONS, SOCIAL, Relation
 
 _RELATIONS_PER_EVENT = 3
 _TRUE_TAILS = 3

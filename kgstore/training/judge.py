@@ -11,8 +11,6 @@ import torch
 from torch import Tensor
 from torch.nn.functional import softplus
 
-from kgstore.core.options import BuildOptions
-from kgstore.core.question import Question
 from kgstore.hypotheses.stems import stem_of
 from kgstore.models.encoder import TextEncoder
 from kgstore.models.engines.in_torch import TorchEngine
@@ -30,6 +28,8 @@ from kgstore.training.losses import ranking_loss
 from kgstore.training.questions import labelled
 from kgstore.training.quizzing import Ranked, quizzed
 from kgstore.training.tuning import Files, Recipe, Tuning
+from kgstore.values.options import BuildOptions
+from kgstore.values.question import Question
 
 _TEMPERATURE = 3.0
 _SIGNS = 0.25

@@ -8,21 +8,21 @@ from pathlib import Path
 import numpy as np
 
 from kgstore.core.keys import content_key
-from kgstore.core.options import BuildOptions
 from kgstore.core.progress import bar
-from kgstore.core.question import Question
-from kgstore.core.saving import replacement, save_text
 from kgstore.core.streams import batched
 from kgstore.models.encoder import TextEncoder
 from kgstore.models.pool import POOL
 from kgstore.models.source import ENCODER
 from kgstore.pipeline.pipeline import Pipeline
+from kgstore.runtime.saving import replacement, save_text
 from kgstore.science.kg2 import features, source
 from kgstore.science.kg2.features import Features
 from kgstore.store.database import Database, Row
 from kgstore.store.science import read_graphs
 from kgstore.training.kg2_fitting import Example, Recipe, fit
 from kgstore.training.questions import labelled
+from kgstore.values.options import BuildOptions
+from kgstore.values.question import Question
 
 _GRAPHS_AT_ONCE = 128
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from kgstore.core.errors import InputError
-from kgstore.core.question import Question
+from kgstore.values.question import Question
 
 
 def labelled(name: str, questions: Iterable[Question]) -> list[Question]:

@@ -3,8 +3,8 @@
 import random
 
 from kgstore.commonsense import phrasing
-from kgstore.core.relations import PERSON
 from kgstore.training.examples import Example
+from kgstore.values.relations import PERSON
 
 Ranked = list[tuple[str, str]]
 """The (premise, statement) of each of a question's choices, the right one first."""

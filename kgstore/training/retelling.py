@@ -5,9 +5,9 @@ import re
 from typing import NamedTuple
 
 from kgstore.commonsense import names, phrasing
-from kgstore.core import english
-from kgstore.core.relations import EVENT, Relation
+from kgstore.language import english
 from kgstore.training.atomic import FILLERS
+from kgstore.values.relations import EVENT, Relation
 
 _NAMES = {
     "she": "Ada Ana Carmen Dana Emma Hana Jo Kim Lina Maya Mia Nina Priya Rosa Sara Val Wren Zoe",

@@ -16,10 +16,10 @@ from torch import Tensor
 
 from kgstore.core.errors import InputError, SetupError
 from kgstore.core.progress import bar, log
-from kgstore.core.saving import replacement, save_text
 from kgstore.models.int8 import kernels_work
 from kgstore.models.source import ADAPTER_FILE
 from kgstore.runtime import hub
+from kgstore.runtime.saving import replacement, save_text
 from kgstore.training.frozen import freeze_below, quantize_base
 
 _CHECKPOINT = "checkpoint.pt"

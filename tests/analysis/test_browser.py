@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from kgstore.core.style import NODES
+from kgstore.runtime.style import NODES
 
 import exported
 from conftest import cli, write_lines

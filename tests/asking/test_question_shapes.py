@@ -7,15 +7,15 @@ from kgstore.asking import answers
 from kgstore.asking.bridges import ANSWER, steps_of
 from kgstore.asking.comparisons import pair_in
 from kgstore.asking.reading import Asked
-from kgstore.core.documents import ROW, Sentence
 from kgstore.core.files import TextFile
-from kgstore.core.walk import Walk
-from kgstore.core.words import stems
 from kgstore.evaluation.open_questions import f1
 from kgstore.extraction import lookups
 from kgstore.extraction.question_names import masked, unknown_words
 from kgstore.extraction.statements import statement_of, wants_verdict
+from kgstore.language.words import stems
 from kgstore.questions.open_reader import holds_open_questions
+from kgstore.values.documents import ROW, Sentence
+from kgstore.values.walk import Walk
 
 from conftest import EXAMPLES
 

@@ -6,7 +6,7 @@ import stat
 
 import pytest
 
-from kgstore.core.saving import replacement, save_text
+from kgstore.runtime.saving import replacement, save_text
 
 from conftest import EXAMPLES, cli, spawn
 

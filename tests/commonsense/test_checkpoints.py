@@ -5,9 +5,9 @@ import pytest
 from kgstore.commonsense import phrasing
 from kgstore.commonsense.model import KnowledgeModel
 from kgstore.commonsense.wording import read_question
-from kgstore.core.options import BuildOptions, Decoding
-from kgstore.core.relations import OTHERS, RELATIONS
 from kgstore.models.source import named
+from kgstore.values.options import BuildOptions, Decoding
+from kgstore.values.relations import OTHERS, RELATIONS
 
 import tiny_models
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from kgstore.commonsense import critic, grammar, leads
+from kgstore.commonsense import critic, grammar, planning
 from kgstore.commonsense.events import read_stories
 from kgstore.commonsense.framing import frame
-from kgstore.core.relations import RELATIONS
+from kgstore.values.relations import RELATIONS
 
 
 def story(text, named=None):
@@ -78,10 +78,10 @@ def test_events_have_agents_others_and_things():
     ],
 )
 def test_the_question_picks_the_relations(context, question, followed):
-    plan = leads.for_question(story(context or question), frame(context, question))
-    about = [(lead.relation.name, lead.cast.subject_of(lead.relation)) for lead in plan.leads]
+    plan = planning.for_question(story(context or question), frame(context, question))
+    about = [(lead.relation.name, lead.cast.subject_of(lead.relation)) for lead in plan.tasks]
     assert [name for name, _ in about] == [name for name, _ in followed]
-    assert about == followed or plan.leads[0].relation.about == "event"
+    assert about == followed or plan.tasks[0].relation.about == "event"
 
 
 def test_a_motive_is_inferred_from_the_deed_and_a_feeling_from_the_end():
@@ -89,7 +89,7 @@ def test_a_motive_is_inferred_from_the_deed_and_a_feeling_from_the_end():
 
     def situations(question):
         return [
-            lead.situation for lead in leads.for_question(told, frame(told.text, question)).leads
+            lead.situation for lead in planning.for_question(told, frame(told.text, question)).leads
         ]
 
     assert situations("Why did Ana do this?")[0] == "Ana sold her car."

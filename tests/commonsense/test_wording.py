@@ -6,7 +6,7 @@ from kgstore.commonsense import names, phrasing
 from kgstore.commonsense.formats import Comet, Phrases
 from kgstore.commonsense.pruning import Candidate, prune
 from kgstore.commonsense.wording import read_question
-from kgstore.core.relations import RELATIONS, SOCIAL
+from kgstore.values.relations import RELATIONS, SOCIAL
 
 STORY = "Mara lent Theo her bike on Friday, because his was in the shop."
 

@@ -10,12 +10,12 @@ import old_store
 import pytest
 
 from kgstore import InputError, StoreError
-from kgstore.core.connections import Connections
-from kgstore.core.words import query_for
 from kgstore.corpus.elastic_client import refusal
 from kgstore.corpus.index import find_supports, open_index
 from kgstore.documents import reading
+from kgstore.language.words import query_for
 from kgstore.store import drafts
+from kgstore.store.connections import Connections
 from kgstore.store.corpus import find_corpus
 from kgstore.store.database import Database
 from kgstore.store.migrations import corpus as steps

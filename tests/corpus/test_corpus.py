@@ -6,15 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from kgstore import KGStore, QuestionFile, StoreError
-from kgstore.core.connections import Connections
 from kgstore.core.keys import content_key
-from kgstore.core.words import query_for
 from kgstore.corpus import writing
 from kgstore.corpus.changes import require_corpus
 from kgstore.corpus.index import find_supports, open_index
+from kgstore.language.words import query_for
 from kgstore.science import builder
 from kgstore.science.solver import ScienceSolver
 from kgstore.store import drafts
+from kgstore.store.connections import Connections
 from kgstore.store.corpus import documents, find_corpus, last_erase
 from kgstore.store.database import Database, Login
 from kgstore.store.passages import attach_passages

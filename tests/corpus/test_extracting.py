@@ -179,8 +179,8 @@ def test_a_new_version_reads_again_and_hides_the_old(database, put, monkeypatch)
     about = query("entity", name="Harn Works")
     monkeypatch.setattr(finder, "VERSION", 99)
     assert extract() == 0 and entity_graph(database) == graph
-    makers = raw(database, "MATCH (p:Passage) RETURN DISTINCT p.extracted_by AS makers")
-    assert [row["makers"].partition("+")[0] for row in makers] == ["entities@99"]
+    versions = raw(database, "MATCH (p:Passage) RETURN DISTINCT p.extracted_by AS versions")
+    assert [row["versions"].partition("+")[0] for row in versions] == ["entities@99"]
     monkeypatch.setattr(extractor, "VERSION", 99)
     assert extract() == 5 and entity_graph(database) == graph
     assert len(query("term-facts", term="Harn Works")) == len(facts) > 0
@@ -214,15 +214,15 @@ def test_changes_during_an_extract(database, backend, put, tmp_path, monkeypatch
 
 
 def test_rows_and_code(database, tmp_path):
-    text = "# Pumps\n\n| Pump | Maker |\n|---|---|\n| Velm | Harn Works |\n\n"
+    text = "# Pumps\n\n| Pump | BuilderConfig |\n|---|---|\n| Velm | Harn Works |\n\n"
     text += "```\nset LOG_LEVEL to 3\n```\n"
     (tmp_path / "pumps.md").write_text(text)
     cli("corpus", "add", tmp_path / "pumps.md")
     assert extract() == 2
     assert raw(database, "MATCH (p:Predicate) RETURN p.tuple AS t") == [
-        {"t": "(Velm; Maker; Harn Works)"}
+        {"t": "(Velm; BuilderConfig; Harn Works)"}
     ]
-    assert {"Velm", "Harn Works", "LOG_LEVEL"} <= aliases(database).keys() - {"Maker"}
+    assert {"Velm", "Harn Works", "LOG_LEVEL"} <= aliases(database).keys() - {"BuilderConfig"}
     assert len(query("entity", name="pump")) == 2
 
 

@@ -2,12 +2,12 @@
 
 import pytest
 
-from kgstore.core.documents import CODE, PROSE, ROW
-from kgstore.core.entities import EVERYDAY_ACRONYMS
 from kgstore.extraction.entities.acronyms import definitions
 from kgstore.extraction.entities.finder import find_entities
 from kgstore.extraction.entities.forms import form_of, forms_to_try
 from kgstore.extraction.entities.mentions import Text
+from kgstore.values.documents import CODE, PROSE, ROW
+from kgstore.values.entities import EVERYDAY_ACRONYMS
 
 pytestmark = pytest.mark.slow
 

@@ -10,7 +10,6 @@ import psutil
 import pytest
 
 import kgstore
-from kgstore.core.tuples import Argument, Extraction
 from kgstore.evaluation import carb
 from kgstore.evaluation.carb import Fact
 from kgstore.extraction.arguments import term
@@ -20,6 +19,7 @@ from kgstore.extraction.triples import Triple, to_extractions
 from kgstore.models.pool import POOL
 from kgstore.runtime import corenlp, folders
 from kgstore.science import builder
+from kgstore.values.tuples import Argument, Extraction
 
 from conftest import EXAMPLES, cli, cli_json, spawn
 

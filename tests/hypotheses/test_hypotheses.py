@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgstore.core.english import words
 from kgstore.hypotheses.statements import statements
 from kgstore.hypotheses.stems import read_stem
+from kgstore.language.english import words
 
 CASES = """
 Which property of air does a barometer measure? | pressure | A barometer measures pressure.

@@ -6,7 +6,6 @@ import torch
 from kgstore import BuildOptions
 from kgstore.commonsense.model import KnowledgeModel
 from kgstore.core.errors import SetupError
-from kgstore.core.options import Decoding
 from kgstore.models.decoding import decode
 from kgstore.models.encoder import TextEncoder
 from kgstore.models.engines.in_torch import TorchEngine
@@ -19,6 +18,7 @@ from kgstore.science.kg2.batch import Batch
 from kgstore.science.kg2.features import featurize
 from kgstore.science.kg2.network import Network, score
 from kgstore.training import kg2_fitting as training
+from kgstore.values.options import Decoding
 
 import exported
 import tiny_models

@@ -5,7 +5,6 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgstore.core.options import Decoding
 from kgstore.core.progress import log
 from kgstore.models import hardware, int8, llama, packed
 from kgstore.models.decoding import MAX_TOKENS, decode
@@ -13,6 +12,7 @@ from kgstore.models.forest import Forest
 from kgstore.models.loading import load_pretrained
 from kgstore.models.packed import PACKABLE, PackedRunner
 from kgstore.models.runner import Continuation
+from kgstore.values.options import Decoding
 
 import tiny_models
 

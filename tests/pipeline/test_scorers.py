@@ -7,13 +7,13 @@ import pytest
 
 from kgstore import KGStore, Question, QuestionFile, Reasoning
 from kgstore.commonsense.builder import Builder
-from kgstore.core.weights import SCORERS, Scoring
 from kgstore.documents import sentences
 from kgstore.extraction import parse, syntax
 from kgstore.models import source
 from kgstore.models.judge import Judge
 from kgstore.models.scorers import Scorer
 from kgstore.store.queries import cypher
+from kgstore.values.weights import SCORERS, Scoring
 
 import tiny_models
 from conftest import EXAMPLES, raw

@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgstore import Question, Reasoning
-from kgstore.core.commonsense import CommonsenseGraph, Inference
-from kgstore.core.relations import RELATIONS
-from kgstore.core.settings import Settings
 from kgstore.evaluation.accuracy import calibration_error, credit, paired_interval, wilson_interval
 from kgstore.store.commonsense import Made, write_graphs
+from kgstore.store.settings import Settings
+from kgstore.values.commonsense import CommonsenseGraph, Inference
+from kgstore.values.relations import RELATIONS
 
 SETTINGS = Settings("commonsense", "random", {"events": "made up"})
 LOGP = st.floats(-12, 0) | st.floats(-2000, -800)  # the second would underflow a plain exp

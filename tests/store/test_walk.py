@@ -9,13 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kgstore import Reasoning
-from kgstore.core.asking import WAYS, ReadingWeights
-from kgstore.core.walk import WalkWeights
 from kgstore.store import readings, walk
 from kgstore.store.corpus import Corpus
 from kgstore.store.entities import Home
 from kgstore.store.queries import cypher
 from kgstore.store.reasoning import choice_rows
+from kgstore.values.asking import WAYS, ReadingWeights
+from kgstore.values.walk import WalkWeights
 
 from conftest import raw, wipe
 

@@ -11,12 +11,12 @@ from kgstore import BuildOptions
 from kgstore.commonsense import phrasing
 from kgstore.commonsense.model import KnowledgeModel
 from kgstore.commonsense.source import resolve
-from kgstore.core.relations import SOCIAL
 from kgstore.models.judge import load_judge
 from kgstore.training import comet, tuning
 from kgstore.training.atomic import read_atomic
 from kgstore.training.examples import Examples
 from kgstore.training.frozen import FrozenLinear
+from kgstore.values.relations import SOCIAL
 
 import tiny_models
 from conftest import EXAMPLES, cli, cli_json, write_lines

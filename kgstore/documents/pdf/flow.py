@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from kgstore.core.documents import CODE, PROSE
 from kgstore.documents import cleaning
 from kgstore.documents.blocks import ASIDE, HEADING, MARKER, Block
 from kgstore.documents.pdf.furniture import Page
@@ -14,6 +13,7 @@ from kgstore.documents.pdf.lines import LEADER, Grid, Line, in_reading_order
 from kgstore.documents.pdf.marks import Style
 from kgstore.documents.sentences import ends_sentence, stops_half_way, tidy
 from kgstore.documents.tables import Row, table_blocks
+from kgstore.values.documents import CODE, PROSE
 
 _CAPTION = re.compile(r"(figure|fig\.|table|exhibit|plate) [A-Z]?[\d.–-]+[.:]", re.IGNORECASE)
 _SECTION_NUMBER = re.compile(r"\d+(\.\d+)*")

@@ -6,7 +6,6 @@ from typing import Any
 import pypdfium2
 from pypdfium2 import raw
 
-from kgstore.core.documents import PROSE
 from kgstore.core.errors import InputError
 from kgstore.documents import limits
 from kgstore.documents.blocks import ASIDE, Block, Source, pages_named, titled, with_typed_lists
@@ -16,6 +15,7 @@ from kgstore.documents.pdf.furniture import Page, remove_furniture
 from kgstore.documents.pdf.grids import lines_and_tables, with_unruled_tables
 from kgstore.documents.pdf.lines import lines_of
 from kgstore.documents.pdf.marks import Box, marks_on
+from kgstore.values.documents import PROSE
 
 _CAPTION_CHARACTERS = 200
 _PICTURE_SHARE = 0.2

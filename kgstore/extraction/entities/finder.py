@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kgstore.core.entities import Mention
 from kgstore.extraction.entities.mentions import Text, distinct, mentions_in
 from kgstore.extraction.entities.names import LIKELY
 from kgstore.extraction.entities.people import with_full_names
 from kgstore.extraction.entities.topics import opening_topic, topics
+from kgstore.values.entities import Mention
 
 VERSION = 1
 """Raise it when the rules would find other entities: `corpus extract` then finds them again."""

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from kgstore.core import english
-from kgstore.core.entities import EVERYDAY_ACRONYMS
 from kgstore.extraction.entities import vocabulary
+from kgstore.language import english
+from kgstore.values.entities import EVERYDAY_ACRONYMS
 
 _LONGEST_ACRONYM = 5  # a longer word in capitals is more often shouted than abbreviated
 _DOTTED = re.compile(r"\b(?:[A-Z]\.)+[A-Z]\b\.?")

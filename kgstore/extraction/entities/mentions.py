@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from kgstore.core.documents import CODE
-from kgstore.core.entities import Mention
 from kgstore.extraction.entities.acronyms import definitions
 from kgstore.extraction.entities.forms import form_of, is_acronym, is_ordinary
 from kgstore.extraction.entities.names import SURE, Span, names
 from kgstore.extraction.entities.terms import identifiers, key_terms
+from kgstore.values.documents import CODE
+from kgstore.values.entities import Mention
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc

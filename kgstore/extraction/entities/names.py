@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from kgstore.core import english
 from kgstore.extraction.entities import vocabulary
 from kgstore.extraction.entities.forms import NUMERAL, is_ordinary
+from kgstore.language import english
 
 SURE, SINGLE, LIKELY, POSSIBLE = 1.0, 0.8, 0.6, 0.3
 _SUFFIX = r"-(?:[a-z]+ed|born|held|led|made|built|speaking|language|like|style|specific)\b"

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from kgstore.core.entities import Mention
 from kgstore.extraction.entities import vocabulary
 from kgstore.extraction.entities.forms import form_of, is_personal, without_title
 from kgstore.extraction.entities.names import LIKELY, POSSIBLE, SINGLE
+from kgstore.values.entities import Mention
 
 _AS_PLACE_OR_THING = r"\b(?i:the|an?|in|at|near|from|Mrs\.?) {0}\b|\b{0}(?:, | )[A-Z]"
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from kgstore.core import english
 from kgstore.extraction.entities import vocabulary
 from kgstore.extraction.entities.forms import form_of, is_ordinary
 from kgstore.extraction.entities.names import Span
+from kgstore.language import english
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from kgstore.core import english
-from kgstore.core.documents import PROSE
-from kgstore.core.entities import Mention
 from kgstore.extraction.entities import vocabulary
 from kgstore.extraction.entities.forms import form_of, is_ordinary
 from kgstore.extraction.entities.mentions import Text, distinct, mention, mentions_in
 from kgstore.extraction.entities.names import SINGLE
+from kgstore.language import english
+from kgstore.values.documents import PROSE
+from kgstore.values.entities import Mention
 
 _OWN, _PART, _OUTER = 1.0, 0.6, 0.3
 _HEADING_WORDS = 6

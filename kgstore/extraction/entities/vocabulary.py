@@ -1,6 +1,6 @@
 """The word lists behind the entity rules."""
 
-from kgstore.core.english import words
+from kgstore.language.english import words
 
 HONORIFICS = words("Dr Prof Professor Mr Mrs Ms Miss Sir Dame Rev Hon Gen Col Lt Capt Sen Gov")
 OFFICES = words(

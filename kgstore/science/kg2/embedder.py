@@ -8,8 +8,6 @@ import torch
 from torch import Tensor
 
 from kgstore.core.background import Background
-from kgstore.core.options import SCORING, BuildOptions
-from kgstore.core.science import Embedding, StoredGraph
 from kgstore.core.streams import batched
 from kgstore.models.batching import Budget
 from kgstore.models.encoder import using_encoder
@@ -22,6 +20,8 @@ from kgstore.science.kg2.network import Network
 from kgstore.store.database import Database
 from kgstore.store.embeddings import unindexed_predicates, write_embeddings
 from kgstore.store.science import build_times, read_graphs
+from kgstore.values.options import SCORING, ScienceOptions
+from kgstore.values.science import Embedding, StoredGraph
 
 _QUESTIONS_AT_ONCE = 16
 _NEAREST_KEPT = 5
@@ -31,7 +31,7 @@ _SIDES = ("hypothesis", "support")
 @torch.no_grad()
 def embed(
     database: Database,
-    options: BuildOptions,
+    options: ScienceOptions,
     keys: Sequence[str],
     writer: Background,
     *,
@@ -85,7 +85,9 @@ def _units(embeddings: Sequence[Embedding]) -> Tensor:
     return torch.nn.functional.normalize(torch.tensor([e.vector for e in embeddings]))
 
 
-def _meanings(database: Database, options: BuildOptions, keys: list[str]) -> dict[str, list[float]]:
+def _meanings(
+    database: Database, options: ScienceOptions, keys: list[str]
+) -> dict[str, list[float]]:
     """KG²'s vectors depend on the question. The index needs one that depends on the tuple alone."""
     tuples = unindexed_predicates(database, keys)
     with using_encoder(options) as encoder:

@@ -9,11 +9,11 @@ import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
-from kgstore.core.science import StoredGraph, StoredHypothesis, StoredPredicate
-from kgstore.core.tuples import ROLES
-from kgstore.core.words import search_words
+from kgstore.language.words import search_words
 from kgstore.models.encoder import TextEncoder
 from kgstore.models.engines.engine import Floats
+from kgstore.values.science import StoredGraph, StoredHypothesis, StoredPredicate
+from kgstore.values.tuples import ROLES
 
 VERSION = 1
 """Raise it when features or the encoder change: weights and saved features then do not load."""

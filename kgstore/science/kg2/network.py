@@ -12,10 +12,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from kgstore.core.errors import SetupError, brief
-from kgstore.core.saving import replacement
-from kgstore.core.tuples import ROLES
+from kgstore.runtime.saving import replacement
 from kgstore.science.kg2.batch import Batch
 from kgstore.science.kg2.features import CONTEXT_FEATURES, HYPOTHESIS, SUPPORT, VERSION
+from kgstore.values.tuples import ROLES
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from fastapi import APIRouter, Request, Response
 import kgstore
 from kgstore import BuildReport, InputError, KGStore, Question, Reply, Result, Search
 from kgstore.commonsense.thresholds import RULES
-from kgstore.core.options import SCIENCE
-from kgstore.core.results import Situation
 from kgstore.pipeline.emotions import Emotions
 from kgstore.service import shapes
 from kgstore.service.call import Call
+from kgstore.values.options import SCIENCE
+from kgstore.values.results import Situation
 
 router = APIRouter(tags=["Questions"])
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import PurePath
 
-from kgstore.core.documents import Passage, Sentence, StoredPassage
 from kgstore.core.keys import content_key
 from kgstore.store.corpus import Corpus
 from kgstore.store.database import Transaction
 from kgstore.store.migrations.step import batches, schema
 from kgstore.store.passages import hold_sentences, write_passages
+from kgstore.values.documents import Passage, Sentence, StoredPassage
 
 _SENTENCES_AT_ONCE = 10_000
 _DOCUMENTS_AT_ONCE = 200

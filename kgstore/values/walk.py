@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from kgstore.core.documents import StoredPassage
+from kgstore.values.documents import StoredPassage
 
 MARGINAL, MAX, DIRECT = WALK_METHODS = ("marginal", "max", "direct")
 MOST_STEPS = 3

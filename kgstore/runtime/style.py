@@ -2,7 +2,7 @@
 
 import json
 
-from kgstore.core.relations import RELATIONS
+from kgstore.values.relations import RELATIONS
 
 # Label: colour, diameter in pixels, and the property that it shows.
 NODES = {

@@ -34,14 +34,14 @@ class _Job:
     outcome: Future[Any] = field(default_factory=Future)
 
 
-class Desk:
+class ModelQueue:
     def __init__(self, size: int, on_batch: Callable[[int], object]) -> None:
         self.size = size
         self._on_batch = on_batch
         self._jobs: list[_Job] = []  # with those under way
         self._changed = threading.Condition()
         self._open = True
-        self._thread = threading.Thread(target=self._serve, name="desk", daemon=True)
+        self._thread = threading.Thread(target=self._serve, name="queue", daemon=True)
         self._thread.start()
 
     def __len__(self) -> int:

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from kgstore.core.documents import Sentence
-from kgstore.core.tuples import Extraction
+from kgstore.values.documents import Sentence
+from kgstore.values.tuples import Extraction
 
 
 class Support(NamedTuple):
@@ -22,7 +22,7 @@ Evidence = Sequence[tuple[Support, ...]]
 """The supports of each of a question's choices."""
 
 
-class Reading(NamedTuple):
+class ReaderScores(NamedTuple):
     """The reader's mean log-probabilities of a choice's tokens."""
 
     logp: float
@@ -39,7 +39,7 @@ class Hypothesis:
     extractions: tuple[Extraction, ...]
     supports: tuple[Support, ...]
     """Best first."""
-    reading: Reading | None = None
+    reading: ReaderScores | None = None
     verdicts: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     """By each scorer's name, its score given the evidence, and with none."""
     is_cell: bool = False

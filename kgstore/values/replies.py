@@ -3,9 +3,9 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from kgstore.core.display import html
-from kgstore.core.documents import PROSE, Sentence, StoredPassage
-from kgstore.core.results import Path, Step
+from kgstore.values.display import html
+from kgstore.values.documents import PROSE, Sentence, StoredPassage
+from kgstore.values.results import Path, Step
 
 LINK, SENTENCE = "link", "sentence"
 """The relations of a path's steps."""

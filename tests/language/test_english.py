@@ -1,6 +1,6 @@
 import lemminflect
 
-from kgstore.core import english
+from kgstore.language import english
 
 
 def test_the_dictionary_is_read_as_lemminflect_reads_it():

@@ -2,9 +2,9 @@
 
 import re
 
-from kgstore.core.documents import Sentence
-from kgstore.core.walk import Excerpt
-from kgstore.core.words import stems
+from kgstore.language.words import stems
+from kgstore.values.documents import Sentence
+from kgstore.values.walk import Excerpt
 
 _LONGEST = 60
 _DATED = re.compile(r"[A-Z][a-z]+ (\d\d?, )?\d{4}\b")

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from kgstore.core import limits
 from kgstore.core.errors import InputError
-from kgstore.core.relations import SOCIAL
-from kgstore.core.walk import MARGINAL, WALK_METHODS
-from kgstore.core.weights import DEFAULTS, PAPER_METHODS
+from kgstore.values.relations import SOCIAL
+from kgstore.values.walk import MARGINAL, WALK_METHODS
+from kgstore.values.weights import DEFAULTS, PAPER_METHODS
 
 COMMONSENSE, SCIENCE = KINDS = ("commonsense", "science")
 EMOTIONS = "emotions"
@@ -42,14 +42,29 @@ class Decoding(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class BuildOptions:
-    """What goes into a graph. Graphs built with different options are stored side by side."""
+class HardwareOptions:
+    """Where and how models run. Not part of a graph's settings."""
 
-    preset: str = DEFAULT
-    """With `paper`, the defaults are the papers': no judge, no reader, and Stanford Open IE.
-    With `large`, the knowledge model is five times the size."""
-    kind: str | None = None
-    """`commonsense` or `science`. By default, science if there is a corpus and no context."""
+    device: str = "auto"
+    """`cpu` or `cuda`."""
+    precision: str = "auto"
+    """`fp32`, `bf16` or `int8`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CorpusOptions(HardwareOptions):
+    """For building a corpus's graph."""
+
+    corpus: str = "default"
+    """The corpus that open and science questions are answered from."""
+    extractor: str = ""
+    """`parse` (the default), `stanford` or `stanford-openie`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CommonsenseOptions(HardwareOptions):
+    """For inferring."""
+
     model: str | None = None
     """The knowledge model: a folder or a hub name. By default, the one kgstore ships."""
     model_format: str = "auto"
@@ -60,27 +75,42 @@ class BuildOptions:
     """`greedy`, `beam-N` or `top-K`."""
     seed: int = 0
     """For `top-K` sampling."""
-    judge: str | None = None
-    """An entailment model: a folder, a hub name or `none`. By default, kgstore's own."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScienceOptions(CorpusOptions):
+    """For weighing a science question's choices."""
+
     reader: str | None = None
     """The language model for science: a folder, a hub name or `none`. By default, SmolLM2-360M."""
-    corpus: str = "default"
-    """The corpus that science questions are answered from."""
-    extractor: str = ""
-    """`parse` (the default), `stanford` or `stanford-openie`."""
     weights: str | None = None
     """A folder of KG² weights. By default, those kgstore ships."""
+    vectors: str = ALL
+    """With `scoring`, a science graph gets only those that its answer needs. Not part of a graph's
+    settings."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class AskingOptions(CorpusOptions):
+    """For reading the answer to an open question."""
+
     span_reader: str | None = None
     """The extractive model for open questions: a folder or a hub name. By default, TinyRoBERTa."""
     llm: str | None = None
     """A model of the server at OPENAI_BASE_URL, to write the answers to open questions."""
-    device: str = "auto"
-    """`cpu` or `cuda`. Not part of a graph's settings."""
-    precision: str = "auto"
-    """`fp32`, `bf16` or `int8`. Not part of a graph's settings."""
-    vectors: str = ALL
-    """With `scoring`, a science graph gets only those that its answer needs. Not part of a graph's
-    settings."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class BuildOptions(AskingOptions, ScienceOptions, CommonsenseOptions):
+    """What goes into a graph. Graphs built with different options are stored side by side."""
+
+    preset: str = DEFAULT
+    """With `paper`, the defaults are the papers': no judge, no reader, and Stanford Open IE.
+    With `large`, the knowledge model is five times the size."""
+    kind: str | None = None
+    """`commonsense` or `science`. By default, science if there is a corpus and no context."""
+    judge: str | None = None
+    """An entailment model: a folder, a hub name or `none`. By default, kgstore's own."""
 
     def __post_init__(self) -> None:
         check_choice("preset", self.preset, PRESETS)

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from kgstore.core.display import html
+from kgstore.values.display import html
 
 SCORE_DIGITS = 4
 """Of the scores that Browser draws on edges. It prints every digit, and the rest are noise."""

@@ -7,7 +7,7 @@ stored answers need none.
 
 import re
 
-from kgstore.core import english
+from kgstore.language import english
 
 _EXCEPT = re.compile(
     r",? ?\bexcept(?=(?: for| that| to)?(?: one)?(?: which\b.*|[\W_]*)$)(?: for)?", re.IGNORECASE

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 
 from kgstore.commonsense import events
 from kgstore.commonsense.source import is_encoder_decoder, resolve, using_knowledge_model
-from kgstore.core.commonsense import Generated
 from kgstore.core.keys import content_key
-from kgstore.core.options import EMOTIONS, LARGE, PAPER, BuildOptions, Decoding
-from kgstore.core.settings import Settings
 from kgstore.documents import sentences
 from kgstore.extraction.extractor import versioned
 from kgstore.models.scorers import Entailment, scorers_for
 from kgstore.store.commonsense import read_generated
 from kgstore.store.database import Database
+from kgstore.store.settings import Settings
+from kgstore.values.commonsense import Generated
+from kgstore.values.options import EMOTIONS, LARGE, PAPER, BuildOptions, Decoding
 
 if TYPE_CHECKING:
     from kgstore.commonsense.builder import Builder
@@ -29,7 +29,7 @@ _FORMAT_1_WEIGHTS, _FORMAT_1_JUDGE = "c6de3e68283bd32f50809642", "4db7d53f7cf105
 """The hashes of the models that were shipped then."""
 
 
-class Maker:
+class BuilderConfig:
     def __init__(self, database: Database, options: BuildOptions, kind: str) -> None:
         self.database, self.options, self._kind = database, options, kind
         self._source = resolve(options.model, options.preset)

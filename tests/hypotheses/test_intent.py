@@ -3,8 +3,8 @@
 import pytest
 
 from kgstore import Connections, Reasoning
-from kgstore.core.combinations import covered
-from kgstore.core.polarity import stated_positively
+from kgstore.hypotheses.polarity import stated_positively
+from kgstore.store.combinations import covered
 
 ODD_ONE_OUT = """
 Which gas is NOT found in air? | Which gas is found in air?

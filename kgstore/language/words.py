@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import Stemmer
 
-from kgstore.core import english
-from kgstore.core.documents import StoredPassage
+from kgstore.language import english
+from kgstore.values.documents import StoredPassage
 
 MAX_SUPPORT_CHARACTERS = 400
 _MAX_QUERY_WORDS = 200

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kgstore.core import limits
-from kgstore.core.documents import Sentence, StoredPassage
 from kgstore.core.keys import content_key
-from kgstore.core.question import tidy
+from kgstore.values.documents import Sentence, StoredPassage
+from kgstore.values.question import tidy
 
 YES, NO = "yes", "no"
 PASSAGE, PATH, STEPS, COMPARISON, VERDICT, WRITTEN = WAYS = (
@@ -57,7 +57,7 @@ class Hop(NamedTuple):
     """The fact in short: "Velm pump → was built by → Harn Works"."""
 
 
-class Reading(NamedTuple):
+class AnswerPath(NamedTuple):
     """One way to an answer."""
 
     answer: str
@@ -84,7 +84,7 @@ class Retrieved(NamedTuple):
 
 class OpenGraph(NamedTuple):
     retrieved: Sequence[Retrieved]
-    readings: Sequence[Reading]
+    readings: Sequence[AnswerPath]
     provisional: bool = False
     """It is built again next time: the language model's reply could not be used, or the corpus
     was not all extracted."""

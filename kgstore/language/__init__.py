@@ -1,0 +1,1 @@
+"""English words: a dictionary, and the words and stems that are searched for."""
