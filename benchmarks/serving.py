@@ -59,7 +59,7 @@ def manual(number: int, version: int) -> str:
     name = name_of(number)
     return (
         f"# The {name} pump\n\nThe {name} pump weighs {version} kg. It moves cooling water.\n\n"
-        f"## BuilderConfig\n\nThe {name} pump was designed by {PEOPLE[number % len(PEOPLE)]}.\n"
+        f"## Maker\n\nThe {name} pump was designed by {PEOPLE[number % len(PEOPLE)]}.\n"
     )
 
 

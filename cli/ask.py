@@ -11,9 +11,11 @@ from kgstore import BuildOptions, Hit, Path, Reasoning, Reply
 from kgstore.analysis.browser import with_parameters
 from kgstore.asking.search import search_query
 from kgstore.core.progress import tracked
+from kgstore.corpus.extracting import extract_corpus
 from kgstore.service.client import open_store
 from kgstore.store.database import Database, Login
 from kgstore.values.replies import LINK
+from kgstore.values.request import Request
 
 from . import options, source
 from .output import show, show_json
@@ -46,7 +48,7 @@ def ask(as_json: bool, **given: Any) -> None:
     building, reasoning = options.gather(BuildOptions, given), options.gather(Reasoning, given)
     with source.open_questions(given) as (questions, _), open_store(building) as store:
         for question in tracked(questions, "Asking", "question"):
-            reply = store.ask(question, reasoning)
+            reply = store.ask(Request(question, reasoning))
             if as_json:
                 show_json(reply.to_dict())
             else:
@@ -71,12 +73,13 @@ def search(top: int, cypher: bool, as_json: bool, **given: Any) -> None:
             source.open_questions(given) as (questions, _),
             closing(Database(Login.from_environment())) as database,
         ):
-            for question in questions:
-                show(with_parameters(*search_query(database, building, question, reasoning, top)))
+            extract_corpus(database, building)
+            for request in (Request(question, reasoning, top) for question in questions):
+                show(with_parameters(*search_query(database, building, request)))
         return
     with source.open_questions(given) as (questions, _), open_store(building) as store:
         for question in tracked(questions, "Searching", "question"):
-            found = store.search(question, reasoning, top=top)
+            found = store.search(Request(question, reasoning, top))
             if as_json:
                 show_json(found.to_dict())
                 continue

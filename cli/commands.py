@@ -10,6 +10,7 @@ import click
 
 from kgstore.core.errors import DiskError, KgstoreError, is_full_disk
 from kgstore.core.progress import log
+from kgstore.core.safe_text import visible
 
 from . import (
     answer,
@@ -45,28 +46,35 @@ class _Commands(click.Group):
         try:
             super().invoke(ctx)
             sys.stdout.flush()
-        except KgstoreError as error:
-            message(f"Error: {error}")
-            ctx.exit(error.exit_status)
-        except OSError as error:
-            # Or Python would fail again, flushing stdout at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            if error.errno == errno.EPIPE:
-                ctx.exit(CLOSED_PIPE)
-            full = is_full_disk(error)
-            fix = "Free some disk space" if full else "Check the path and its permissions"
-            where = f": {error.filename}" if error.filename else ""
-            message(f"Error: {error.strerror or error}{where}. {fix}, and run the command again.")
-            ctx.exit(DiskError.exit_status)
+        except click.ClickException as error:
+            error.message = visible(error.message)  # type: ignore[misc]  # it may name a file
+            raise
         except (KeyboardInterrupt, Exception) as error:
-            if not _is_interrupt(error):
-                raise
-            message("Interrupted. What was stored is kept: run the command again to resume.")
-            ctx.exit(INTERRUPTED)
+            ctx.exit(_reported(error))
+
+
+def _reported(error: BaseException) -> int:
+    """Returns the exit status."""
+    if _is_interrupt(error):
+        message("Interrupted. What was stored is kept: run the command again to resume.")
+        return INTERRUPTED
+    if isinstance(error, KgstoreError):
+        message(f"Error: {error}")
+        return error.exit_status
+    if not isinstance(error, OSError):
+        raise error
+    # Or Python would fail again, flushing stdout at exit.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if error.errno == errno.EPIPE:
+        return CLOSED_PIPE
+    fix = "Free some disk space" if is_full_disk(error) else "Check the path and its permissions"
+    where = f": {error.filename}" if error.filename else ""
+    message(f"Error: {error.strerror or error}{where}. {fix}, and run the command again.")
+    return DiskError.exit_status
 
 
 def _is_interrupt(error: BaseException | None) -> bool:
-    """A library that is being imported may wrap a Ctrl-C in an error of its own."""
+    """A library may wrap a Ctrl-C in an error of its own, or fail while it tidies up after one."""
     while error and not isinstance(error, KeyboardInterrupt):
         error = error.__cause__ or error.__context__
     return error is not None

@@ -5,6 +5,9 @@ from typing import Any
 import click
 
 from kgstore import BuildOptions, KGStore
+from kgstore.core.safe_text import visible_name
+from kgstore.runtime import folders
+from kgstore.store.migrations import upgrade
 
 from . import options
 from .output import show, show_rows
@@ -17,11 +20,12 @@ def corpus() -> None:
 
 
 @corpus.command()
-@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True))
-@click.option("--sync", is_flag=True, help="Also remove the stored files that no longer exist.")
+@click.argument("paths", nargs=-1, required=True, type=click.Path())
+@click.option("--sync", is_flag=True, help="Also remove the files that are gone from these paths.")
+@click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
 @options.corpus
 @options.encoding
-def add(paths: tuple[str, ...], sync: bool, encoding: str, **given: Any) -> None:
+def add(paths: tuple[str, ...], sync: bool, dry_run: bool, encoding: str, **given: Any) -> None:
     """Add documents, or folders of them. Run it again when they have changed or moved.
 
     \b
@@ -29,13 +33,15 @@ def add(paths: tuple[str, ...], sync: bool, encoding: str, **given: Any) -> None
     """
     faults = Faults("file or record")
     with KGStore(options.gather(BuildOptions, given)) as store:
-        change = store.add_to_corpus(paths, encoding=encoding, on_error=faults, sync=sync)
+        change = store.add_to_corpus(
+            paths, encoding=encoding, on_error=faults, sync=sync, dry_run=dry_run
+        )
+    for action, path in change.actions:
+        show(f"Would {action} {visible_name(path)}")
     others = {"moved": change.moved, "removed": change.removed}
     also = "".join(f", {count:,} {what}" for what, count in others.items() if count)
-    show(
-        f"Added {change.sentences:,} sentences from {change.files} file(s); "
-        f"{change.unchanged} unchanged{also}."
-    )
+    added = f"Added {change.sentences:,} sentences from {change.files} file(s)"
+    show("Nothing was changed." if dry_run else f"{added}; {change.unchanged} unchanged{also}.")
     faults.finish()
 
 
@@ -55,11 +61,11 @@ def list_corpora(name: str | None, as_json: bool) -> None:
 @click.option(
     "--erase",
     is_flag=True,
-    help="Also delete the graphs that cite any version of the files, so that no text is left.",
+    help="Also delete the questions whose answers quoted the files, and imported copies.",
 )
 @options.corpus
 def remove(paths: tuple[str, ...], everything: bool, erase: bool, **given: Any) -> None:
-    """Take files, or all of them, out of a corpus. The files themselves stay.
+    """Take files out of a corpus, by path or by name; or all of them. Your own files stay.
 
     \b
     kgstore corpus remove examples/corpus/life.txt
@@ -72,9 +78,11 @@ def remove(paths: tuple[str, ...], everything: bool, erase: bool, **given: Any) 
     show(f"Removed {change.sentences:,} sentences of {change.files} file(s).")
     if erase:
         show(
-            f"Erased the text, and deleted {change.graphs:,} graph(s) that cited it. Backups and "
+            f"Erased the text, and deleted {change.graphs:,} graph(s) that quoted it. Backups and "
             "exports still hold it, and the database's files may until their space is reused."
         )
+        for copy in upgrade.copies(folders.home_name()):
+            show(f"So may the copy that an upgrade kept, until you delete it: {copy}")
 
 
 @corpus.command()

@@ -6,10 +6,14 @@ from pathlib import Path
 
 import click
 
-from kgstore import InputError
+from kgstore import InputError, StoreError
+from kgstore.core.errors import StalledError
+from kgstore.core.safe_text import visible_name
+from kgstore.corpus import restoring
 from kgstore.runtime import backup as dumps
 from kgstore.runtime.server import USERNAME, Server
-from kgstore.store.database import Database, Login
+from kgstore.store.database import FORMAT, Database, Login
+from kgstore.store.migrations.upgrade import run_pending_steps
 
 from . import options
 from .output import show, show_json
@@ -40,6 +44,14 @@ def start() -> None:
 
 
 @db.command()
+def upgrade() -> None:
+    """Bring the store to this release's format. Back up a Neo4j of your own first."""
+    with closing(Database(Login.from_environment(), upgrade=False)) as database:
+        run_pending_steps(database, backed_up=not database.login.server)
+    show(f"The store has format {FORMAT}.")
+
+
+@db.command()
 def stop() -> None:
     """Stop it. The data stays."""
     show("Neo4j has stopped." if Server().stop() else "Neo4j was not running.")
@@ -60,28 +72,35 @@ def status(as_json: bool) -> None:
             show(f"Neo4j at {login.uri} (NEO4J_URI) answers. kgstore does not manage it.")
         return
     server = Server()
-    if not as_json:
+    running, fault = server.status(), None
+    if running and running.ready:
+        try:
+            Database(Login(running.bolt_url, USERNAME, "", "neo4j", server), upgrade=False).close()
+        except StoreError as error:  # any other refusal shows that it is there
+            fault = error if isinstance(error, StalledError) else None
+    if as_json:
+        show_json(
+            {
+                "managed": True,
+                "running": bool(running and running.ready and not fault),
+                "pid": running and running.pid,
+                "bolt": running and running.bolt_url,
+                "browser": running and running.browser_url,
+                "username": USERNAME,
+                "password_file": str(server.password_file),
+            }
+        )
+    elif not fault:
         _show_status(server)
-        return
-    running = server.status()
-    show_json(
-        {
-            "managed": True,
-            "running": bool(running and running.ready),
-            "pid": running and running.pid,
-            "bolt": running and running.bolt_url,
-            "browser": running and running.browser_url,
-            "username": USERNAME,
-            "password_file": str(server.password_file),
-        }
-    )
+    if fault:
+        raise fault
 
 
 @db.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @_force
 def backup(file: Path, force: bool) -> None:
-    """Write the whole store to a file. Neo4j is stopped for it.
+    """Write the whole store, with the uploads, to a file. Neo4j is stopped for it.
 
     \b
     kgstore db backup store.dump
@@ -101,16 +120,9 @@ def restore(file: Path, force: bool) -> None:
     \b
     kgstore db restore store.dump
     """
-    server = managed_server()
-    if not force and (server.folder / "data").exists():
-        with closing(Database(Login.managed(server), upgrade=False)) as database:
-            if database.read("read/occupied")[0]["occupied"]:
-                raise InputError(
-                    f"The store in {server.home} holds data, which a restore would replace. "
-                    "Add --force, or restore into another KGSTORE_HOME."
-                )
-    dumps.restore(server, file)
-    Database(Login.managed(server)).close()
+    for upload in restoring.restore(managed_server(), file, force=force):
+        name = visible_name(upload.name)
+        show(f"Dropped the upload {name} of the corpus {upload.corpus!r}, which came later.")
     show(f"Restored {file}.")
 
 

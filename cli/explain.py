@@ -6,9 +6,10 @@ from typing import Any
 
 import click
 
-from kgstore import BuildOptions, Explanation, KGStore, Reasoning
+from kgstore import BuildOptions, Explanation, Reasoning
 from kgstore.analysis.browser import with_parameters
 from kgstore.runtime.saving import save_text
+from kgstore.service.client import open_store
 
 from . import options
 from .output import message, show, show_json
@@ -32,7 +33,7 @@ def explain(
     \b
     kgstore explain soup --html soup.html
     """
-    with KGStore(options.gather(BuildOptions, given)) as store:
+    with open_store(options.gather(BuildOptions, given)) as store:
         explanation = store.explain(question_id, options.gather(Reasoning, given))
         if html:
             save_text(html, store.page(explanation))

@@ -24,7 +24,11 @@ def list_graphs(ids: tuple[str, ...], limit: int | None, as_json: bool) -> None:
         rows = [
             {
                 **{name: row[name] for name in ("id", "kind", "model", "settings")},
-                **({"state": "stale" * row["stale"]} if any(e.stale for e in entries) else {}),
+                **(
+                    {"state": "withdrawn" if row["withdrawn"] else "stale" * row["stale"]}
+                    if any(e.stale for e in entries)
+                    else {}
+                ),
                 "text": textwrap.shorten(
                     f"{row['context']} {row['question']}", 70, placeholder="..."
                 ),

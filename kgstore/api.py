@@ -5,7 +5,7 @@ import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from itertools import islice
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self, TextIO, overload
 
@@ -17,15 +17,18 @@ from kgstore.analysis.named_queries import find_named
 from kgstore.asking.search import search
 from kgstore.cluster.build import build
 from kgstore.cluster.extract import reader_at
-from kgstore.commonsense.situations import Inferrer, Wanted
+from kgstore.commonsense.config import SITUATION
+from kgstore.commonsense.situations import AT_ONCE, Inferrer, Wanted
 from kgstore.commonsense.stories import question_for, read_labelled
 from kgstore.core import limits
 from kgstore.core.errors import InputError, MissingError, OnError
 from kgstore.core.files import TextFile
 from kgstore.core.progress import log
-from kgstore.corpus import changes as corpus
-from kgstore.corpus.changes import CorpusChange
-from kgstore.corpus.extracting import OnProgress, extract_corpus
+from kgstore.core.streams import batched
+from kgstore.corpus import removing
+from kgstore.corpus.changes import add
+from kgstore.corpus.extracting import OnProgress, extract_corpus, extract_few
+from kgstore.corpus.uploading import index_upload
 from kgstore.evaluation.accuracy import Evaluation
 from kgstore.evaluation.emotions import EmotionEvaluation, evaluate_emotions
 from kgstore.evaluation.open_questions import OpenEvaluation, evaluate_open
@@ -33,19 +36,29 @@ from kgstore.evaluation.run import evaluate
 from kgstore.models.pool import POOL
 from kgstore.pipeline.emotions import Emotions, emotions_of
 from kgstore.pipeline.pipeline import Pipeline
+from kgstore.pipeline.remote import Remote
 from kgstore.pipeline.warming import warm
 from kgstore.store import catalog
 from kgstore.store.catalog import Entry
 from kgstore.store.connections import Connections
-from kgstore.store.corpus import backend, documents, extracted_sentences, list_corpora
+from kgstore.store.corpus import (
+    backend,
+    documents,
+    extracted_sentences,
+    list_corpora,
+    require_corpus,
+)
 from kgstore.store.database import Database, Login
+from kgstore.store.questions import stored_question
+from kgstore.store.retrying import retrying
 from kgstore.store.subgraphs import read_subgraphs
 from kgstore.store.values import plain
 from kgstore.values.asking import OpenQuestion
-from kgstore.values.options import BuildOptions, Reasoning
+from kgstore.values.options import OPEN, SCIENCE, BuildOptions, Reasoning
 from kgstore.values.question import Question
 from kgstore.values.replies import Reply, Search
-from kgstore.values.results import BuildReport, Result, Situation
+from kgstore.values.request import Request
+from kgstore.values.results import BuildReport, CorpusChange, Result, Situation
 
 QUERY_SECONDS = 60.0
 
@@ -60,11 +73,17 @@ class KGStore:
     """
 
     def __init__(
-        self, options: BuildOptions | None = None, connections: Connections | None = None
+        self,
+        options: BuildOptions | None = None,
+        connections: Connections | None = None,
+        *,
+        remote: Remote | None = None,
     ) -> None:
-        self._options = options or BuildOptions()
+        """`remote` is for kgstore's own commands, which leave the models' work to a service."""
+        self._options, self._remote = options or BuildOptions(), remote
         self._database = Database(Login.of(connections or Connections()))
-        self._pipeline = Pipeline(self._database, self._options)
+        self._pipeline = Pipeline(self._database, self._options, remote)
+        self.finish_changes()
 
     def __enter__(self) -> Self:
         return self
@@ -80,8 +99,16 @@ class KGStore:
     def with_options(self, options: BuildOptions) -> Self:
         """A store with other options, on the same connection. Closing one closes both."""
         other = copy.copy(self)
-        other._options, other._pipeline = options, Pipeline(self._database, options)
+        other._options, other._pipeline = options, Pipeline(self._database, options, self._remote)
         return other
+
+    def reconnect(self) -> None:
+        """Start the managed Neo4j again if it has stopped, and follow it to its new port."""
+        self._database.reconnect()
+
+    def finish_changes(self) -> None:
+        """Finish the removals and edits whose process was killed. Opening a store does so too."""
+        removing.finish_interrupted(self._database)
 
     def warm(self, kind: str) -> None:
         """Load the models for `open`, `commonsense` or `science` questions now."""
@@ -131,39 +158,48 @@ class KGStore:
         return evaluate(self._pipeline, questions, reasoning, on_error, on_result)
 
     def ask(
-        self, question: str | OpenQuestion, reasoning: Reasoning | None = None, *, wait: bool = True
+        self,
+        question: str | OpenQuestion | Request,
+        reasoning: Reasoning | None = None,
+        *,
+        wait: bool = True,
     ) -> Reply:
         """Answer an open question from the corpus, with quotes; or say that it is not found.
         Without `wait`, long documents count only as far as they have been extracted."""
-        return self._pipeline.asking.ask(_open(question), self._reasoning(reasoning), wait=wait)
+        request, solver = _request(question, reasoning, wait=wait), self._pipeline.asking
+        if self._remote and (reply := self._remote.ask(self._options, request)):
+            return reply
+        return retrying(lambda: solver.recall(request) or solver.ask(self._extracted(request)))
 
     def search(
         self,
-        question: str | OpenQuestion,
+        question: str | OpenQuestion | Request,
         reasoning: Reasoning | None = None,
         *,
         top: int = 5,
         wait: bool = True,
     ) -> Search:
         """The passages of the corpus that bear on a question. Nothing is stored."""
-        reasoning = self._reasoning(reasoning)
-        return search(self._database, self._options, _open(question), reasoning, top, wait=wait)
+        request = _request(question, reasoning, top=top, wait=wait)
+        if self._remote and (found := self._remote.search(self._options, request)):
+            return found
+        return retrying(lambda: search(self._database, self._options, self._extracted(request)))
 
     @overload
     def recall(self, question: Question, reasoning: Reasoning | None = None) -> Result | None: ...
 
     @overload
     def recall(
-        self, question: str | OpenQuestion, reasoning: Reasoning | None = None
+        self, question: str | OpenQuestion | Request, reasoning: Reasoning | None = None
     ) -> Reply | None: ...
 
     def recall(
-        self, question: Question | str | OpenQuestion, reasoning: Reasoning | None = None
+        self, question: Question | str | OpenQuestion | Request, reasoning: Reasoning | None = None
     ) -> Result | Reply | None:
         """What `answer` or `ask` would give, if that is stored and current. No model runs."""
         if isinstance(question, Question):
-            return self._pipeline.recall(question, self._reasoning(reasoning))
-        return self._pipeline.asking.recall(_open(question), self._reasoning(reasoning))
+            return retrying(lambda: self._pipeline.recall(question, self._reasoning(reasoning)))
+        return retrying(lambda: self._pipeline.asking.recall(_request(question, reasoning)))
 
     def evaluate_open(
         self,
@@ -175,7 +211,7 @@ class KGStore:
     ) -> OpenEvaluation:
         """Ask questions that have `answers` or `supports`, and measure the replies."""
         reasoning = self._reasoning(reasoning)
-        return evaluate_open(self._pipeline, questions, reasoning, on_error, on_result)
+        return evaluate_open(self.ask, questions, reasoning, on_error, on_result)
 
     def add_to_corpus(
         self,
@@ -184,19 +220,30 @@ class KGStore:
         encoding: str = "utf-8",
         on_error: OnError | None = None,
         sync: bool = False,
+        dry_run: bool = False,
     ) -> CorpusChange:
-        """Add documents, or folders of them, to the corpus that the options name.
-        With `sync`, also remove the stored files that no longer exist."""
-        name = self._options.corpus
-        return corpus.add(self._database, name, _paths(paths), encoding, on_error, sync=sync)
+        """Add documents, or folders of them, to the corpus that the options name. With `sync`, also
+        remove the stored files under these paths that no longer exist. A `dry_run` changes nothing,
+        and gives its `actions`."""
+        name, places = self._options.corpus, list(map(Path, _texts(paths)))
+        return add(self._database, name, places, encoding, on_error, sync=sync, dry_run=dry_run)
 
     def remove_from_corpus(
         self, paths: Iterable[str | PathLike[str]] | None, *, erase: bool = False
     ) -> CorpusChange:
-        """Take these files or folders out of the corpus; with None, remove the whole corpus.
-        With `erase`, also delete the graphs that cite any version of them."""
-        chosen = None if paths is None else _paths(paths)
-        return corpus.remove(self._database, self._options.corpus, chosen, erase=erase)
+        """Take out these files, by path or by name, or these folders; with None, the whole corpus.
+        With `erase`, also delete the questions whose answers quoted any version of them."""
+        chosen = None if paths is None else _texts(paths)
+        return removing.remove(self._database, self._options.corpus, chosen, erase=erase)
+
+    def remove_document(self, name: str, *, erase: bool = False) -> CorpusChange:
+        """The same for one name, which is never taken for a path."""
+        corpus = self._options.corpus
+        return removing.remove(self._database, corpus, [name], erase=erase, paths=False)
+
+    def index_upload(self, name: str) -> None:
+        """Store the text of an upload that the service has queued."""
+        index_upload(self._database, self._options.corpus, name)
 
     def corpora(self) -> list[dict[str, Any]]:
         """Each corpus: its name, backend, files, sentences, extracted and complete."""
@@ -214,14 +261,15 @@ class KGStore:
         ]
 
     def corpus_files(self) -> list[dict[str, Any]]:
-        """Each file of the corpus: its path, sentences, complete and source."""
-        found = corpus.require_corpus(self._database, self._options.corpus)
+        """Each file of the corpus: its path, sentences, complete, source and uploaded."""
+        found = require_corpus(self._database, self._options.corpus)
         return [
             {
                 "path": d.path,
                 "sentences": d.sentences,
                 "complete": bool(d.digest),
                 "source": d.source,
+                "uploaded": d.uploaded,
             }
             for d in documents(self._database, found)
         ]
@@ -266,7 +314,8 @@ class KGStore:
         in it or one `person`, along ATOMIC's nine relations or others, and with at least this
         score from the `critic`."""
         texts = [situations] if isinstance(situations, str) else situations
-        return self._inferrer(Wanted.of(person, relations, critic)).about(texts, on_error)
+        wanted = Wanted.of(person, relations, critic)
+        return self._inferrer(wanted).about(self._inferred_remotely(texts, wanted), on_error)
 
     def infer_corpus(
         self,
@@ -277,7 +326,9 @@ class KGStore:
         on_error: OnError | None = None,
     ) -> Iterator[Situation]:
         """As `infer`, for each passage of the corpus, linked to its sentences and entities."""
-        return self._inferrer(Wanted.of(person, relations, critic)).about_corpus(on_error)
+        inferrer = self._inferrer(Wanted.of(person, relations, critic))
+        self.extract_corpus()
+        return inferrer.about_corpus(on_error)
 
     def emotions(
         self,
@@ -294,6 +345,8 @@ class KGStore:
         )
         if (built, reasoning) != (BuildOptions(), Reasoning()):
             log.warning("The thresholds suit the default models and weights, and these are others.")
+        if self._remote:
+            self._remote.emotions(self._options, story, character)
         return emotions_of(self._pipeline, question_for(story, character), reasoning, thresholds)
 
     def evaluate_emotions(
@@ -310,8 +363,16 @@ class KGStore:
         return evaluate_emotions(self._pipeline, rows, self._reasoning(reasoning), on_error)
 
     def explain(self, id: str, reasoning: Reasoning | None = None) -> Explanation:
-        """Why a stored question got its answer. `id` may also be a graph's key."""
-        return explain(self._database, self._pipeline, id, self._reasoning(reasoning))
+        """Why a stored question got its answer. `id` may also be a graph's key. One whose text has
+        been removed is answered anew first."""
+
+        def explained() -> Explanation:
+            entry = pick_graph(self._database, self._pipeline, id)
+            if entry.withdrawn and entry.kind != SITUATION:
+                entry = self._answered_anew(entry)
+            return explain(self._database, self._pipeline, entry, self._reasoning(reasoning))
+
+        return retrying(explained)
 
     def page(self, explanation: Explanation) -> str:
         """An explanation as a self-contained HTML page, with the graph drawn."""
@@ -339,7 +400,7 @@ class KGStore:
     def delete(self, ids: Sequence[str]) -> int:
         """Delete these questions or graphs, keeping what others share. Returns the count."""
         doomed = catalog.entries(self._database, ids or [])
-        catalog.delete(self._database, doomed)
+        catalog.delete(self._database, [entry.graph for entry in doomed])
         return len(doomed)
 
     def export(
@@ -378,6 +439,32 @@ class KGStore:
         for record in self._database.query(cypher, values, timeout):
             yield {key: plain(value) for key, value in record.items()}
 
+    def _extracted(self, request: Request) -> Request:
+        """Reading never extracts, so this comes before it."""
+        (extract_corpus if request.wait else extract_few)(self._database, self._options)
+        return request
+
+    def _answered_anew(self, entry: Entry) -> Entry:
+        log.warning("Text that %s was answered from has been removed. Asking it again.", entry.id)
+        options = dataclasses.replace(self._options, corpus=entry.corpus or "", kind=SCIENCE)
+        store, question = (
+            self.with_options(options),
+            OpenQuestion(question=entry.question, id=entry.id),
+        )
+        if entry.kind == OPEN:
+            store.ask(question)
+            key = question.key
+        else:
+            store.answer(with_choices := stored_question(self._database, entry.graph))
+            key = with_choices.key
+        return self.graphs([store._pipeline.reasoner(entry.kind).settings.graph_key(key)])[0]
+
+    def _inferred_remotely(self, texts: Iterable[str], wanted: Wanted) -> Iterator[str]:
+        for some in batched(texts, AT_ONCE):
+            if self._remote:
+                self._remote.infer(self._options, some, wanted)
+            yield from some
+
     def _inferrer(self, wanted: Wanted) -> Inferrer:
         return Inferrer(self._database, self._options, wanted, self._pipeline.note)
 
@@ -390,9 +477,14 @@ def _refuse_workers(workers: int | None) -> None:
         raise InputError("Workers need a cluster. Add --ray local, or --ray ADDRESS.")
 
 
-def _open(question: str | OpenQuestion) -> OpenQuestion:
-    return question if isinstance(question, OpenQuestion) else OpenQuestion(question=question)
+def _request(
+    question: str | OpenQuestion | Request, reasoning: Reasoning | None, **rest: Any
+) -> Request:
+    if isinstance(question, Request):
+        return question
+    asked = question if isinstance(question, OpenQuestion) else OpenQuestion(question=question)
+    return Request(asked, reasoning or Reasoning(), **rest)
 
 
-def _paths(paths: Iterable[str | PathLike[str]]) -> list[Path]:
-    return [Path(paths)] if isinstance(paths, str | PathLike) else [Path(path) for path in paths]
+def _texts(paths: Iterable[str | PathLike[str]]) -> list[str]:
+    return [fspath(paths)] if isinstance(paths, str | PathLike) else [fspath(p) for p in paths]

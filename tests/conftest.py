@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -94,6 +95,7 @@ def database(home):
     """The shared server, emptied."""
     opened = Database(Login.managed(Server(home)))
     wipe(opened)
+    shutil.rmtree(home / "uploads", ignore_errors=True)
     yield opened
     opened.close()
 

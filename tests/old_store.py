@@ -1,30 +1,52 @@
-"""The store of format 1 in fixtures/store-1."""
+"""The stores of released formats, in fixtures/store-N."""
 
 import gzip
 import json
 from pathlib import Path
 
+import pytest
+
 from conftest import raw, wipe
 
-FOLDER = Path(__file__).parent / "fixtures/store-1"
+
+def folder(format):
+    return Path(__file__).parent / f"fixtures/store-{format}"
 
 
-def recorded(name):
-    return [json.loads(line) for line in (FOLDER / f"{name}.jsonl").read_text().splitlines()]
+def recorded(name, format):
+    lines = (folder(format) / f"{name}.jsonl").read_text().splitlines()
+    return [json.loads(line) for line in lines]
 
 
-def graph():
-    """Its nodes and its edges."""
-    rows = list(
-        map(json.loads, gzip.decompress((FOLDER / "graph.jsonl.gz").read_bytes()).split(b"\n")[:-1])
-    )
-    return [row for row in rows if "key" in row], [row for row in rows if "type" in row]
+def graph(format):
+    """Its nodes, its edges, and the properties of its Store node."""
+    lines = gzip.decompress((folder(format) / "graph.jsonl.gz").read_bytes()).splitlines()
+    rows = list(map(json.loads, lines))
+    nodes = {row["key"]: row for row in rows if "key" in row}
+    store = nodes.pop("kgstore", {"properties": {"kg_key": "kgstore", "format": format}})
+    return list(nodes.values()), [row for row in rows if "type" in row], store["properties"]
 
 
-def load(database):
-    """Puts it in place of the shared store, faster than a restore. The next opening upgrades it."""
+def upgrade(database):
+    """With no copy first, which would restart the shared server."""
+    from kgstore.store.migrations.upgrade import run_pending_steps
+
+    run_pending_steps(database, backed_up=True)
+
+
+def covers(new, old):
+    """Whether `new` says all that `old` does. It may have more fields."""
+    if isinstance(old, dict):
+        return all(name in new and covers(new[name], value) for name, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(covers, new, old))
+    return new == (pytest.approx(old, abs=1e-9) if isinstance(old, float) else old)
+
+
+def load(database, format):
+    """Puts it in place of the shared store, faster than a restore."""
     wipe(database)
-    nodes, edges = graph()
+    nodes, edges, store = graph(format)
     for node in nodes:
         if node["labels"] == ["Corpus"]:
             index = node["properties"]["index"]
@@ -47,12 +69,12 @@ def load(database):
         edges=edges,
         elements={row["key"]: row["element"] for row in made},
     )
-    raw(database, "MATCH (s:Store) SET s = {kg_key: 'kgstore', format: 1}")
+    raw(database, "MATCH (s:Store) SET s = $store", store=store)
 
 
-def lost(database):
+def lost(database, format):
     """Its nodes and edges that the store no longer has with all their labels and properties."""
-    nodes, edges = graph()
+    nodes, edges, _ = graph(format)
     now = {
         row["key"]: row
         for row in raw(

@@ -1,4 +1,5 @@
-// Those that nothing else holds leave the search index, and remember their file for an erase.
+// Returns those that nothing else holds. One that an imported graph cites leaves the search index,
+// and remembers its file for an erase.
 UNWIND $drafts AS key
 MATCH (draft:Draft {kg_key: key})-[edge:CONTAINS]->(sentence)
 WITH draft.path AS path, edge, sentence LIMIT $limit

@@ -6,6 +6,7 @@ CALL () {
   UNION
   MATCH (graph:Graph {kg_key: $id}) RETURN graph
 }
+WITH graph WHERE graph.withdrawn IS NULL
 CALL (graph) {
   MATCH (graph)-[:ABOUT]->(context)
   MATCH path = (context)-[:{{inferences}}|SCORES*1..]->(:Inference|Answer)

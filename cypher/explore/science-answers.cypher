@@ -1,7 +1,7 @@
 // Each science question's answer, its margin and its best evidence: close calls first.
 // $limit: integer = 20
 MATCH (question:Question)-[:HAS_GRAPH]->(stored:Graph {kind: 'science'})
-WHERE $model IN stored.embedded_by
+WHERE $model IN stored.embedded_by AND stored.withdrawn IS NULL
 // include reason/science
 WITH question, label, text, score, levels[-1].paths[0].steps[-1].text AS evidence, stored
 ORDER BY score DESC, label

@@ -12,4 +12,4 @@ RETURN coalesce(question.id, graph.kg_key) AS id, graph.kind AS kind, graph.mode
        graph.settings AS settings, graph.kg_key AS graph, question.gold AS gold,
        coalesce(question.context, [(graph)-[:ABOUT]->(c) WHERE question IS NULL | c.text][0]) AS context,
        question.text AS question, graph.embedded_by AS embedded_by, graph.corpus AS corpus,
-       graph.corpus_version AS version
+       graph.corpus_version AS version, graph.withdrawn IS NOT NULL AS withdrawn

@@ -2,4 +2,4 @@
 UNWIND $editions AS edition
 MATCH (document:Document {kg_key: split(edition, '.')[0]})
 WHERE document.edition = edition
-RETURN edition
+RETURN edition, document.source AS source

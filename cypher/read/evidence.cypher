@@ -1,6 +1,6 @@
 // The sentences that support each choice of these graphs.
 UNWIND $keys AS key
-MATCH (graph:Graph {kg_key: key})
+MATCH (graph:Graph {kg_key: key}) WHERE graph.withdrawn IS NULL
 RETURN key, graph.corpus_revision AS revision, COLLECT {
   MATCH (graph)-[:TESTS]->(hypothesis)-[:CLAIMS]->(answer)
   RETURN [(hypothesis)-[:SUPPORTED_BY]->(sentence) | sentence.kg_key] ORDER BY answer.position

@@ -1,6 +1,6 @@
 // Science graphs as KG² reads them. A support graph is the subgraph of that hypothesis's sentences.
 UNWIND $keys AS key
-MATCH (question:Question)-[:HAS_GRAPH]->(graph:Graph {kg_key: key})
+MATCH (question:Question)-[:HAS_GRAPH]->(graph:Graph {kg_key: key}) WHERE graph.withdrawn IS NULL
 CALL (graph) {
   MATCH (graph)-[:TESTS]->(hypothesis)-[:CLAIMS]->(answer)
   CALL (graph, hypothesis) {

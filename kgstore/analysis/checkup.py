@@ -74,7 +74,8 @@ def _neo4j() -> str:
         return "not running; any command starts it"
     with closing(Database(Login.from_environment(), upgrade=False)) as database:
         format = next((store["format"] for store in database.read("schema/format")), FORMAT)
-    pending = f"; the next command upgrades it to {FORMAT}" if format < FORMAT else ""
+    by = "the next command" if database.login.server else "`kgstore db upgrade`"
+    pending = f"; {by} upgrades it to {FORMAT}" if format < FORMAT else ""
     return f"answers at {database.login.uri}, format {format}{pending}"
 
 

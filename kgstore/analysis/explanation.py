@@ -6,7 +6,7 @@ from typing import Any
 
 from kgstore.commonsense.config import SITUATION
 from kgstore.core import limits
-from kgstore.core.errors import InputError
+from kgstore.core.errors import ChangedError, InputError
 from kgstore.core.progress import log
 from kgstore.pipeline.pipeline import Pipeline
 from kgstore.store.catalog import Entry, entries
@@ -50,19 +50,21 @@ class Explanation:
     query: str
     parameters: dict[str, Any]
     stale: bool = False
-    """The corpus has changed since, so it may cite text that is no longer there."""
+    """The corpus has changed since, so today's answer may be another."""
 
     def _repr_html_(self) -> str:
         return html("explanation", self)
 
 
-def explain(database: Database, pipeline: Pipeline, id: str, reasoning: Reasoning) -> Explanation:
-    entry = pick_graph(database, pipeline, id)
+def explain(
+    database: Database, pipeline: Pipeline, entry: Entry, reasoning: Reasoning
+) -> Explanation:
+    id = entry.id
     if entry.kind == SITUATION:
         raise InputError(f"{id} is a situation with no question. `kgstore infer` shows it.")
     if entry.stale:
         log.warning(
-            "This graph is stale: its corpus has changed, and may no longer hold what it cites. "
+            "This graph is stale: its corpus has changed since it was built. "
             "`kgstore %s` brings it up to date.",
             "ask" if entry.kind == OPEN else "answer",
         )
@@ -77,7 +79,9 @@ def explain(database: Database, pipeline: Pipeline, id: str, reasoning: Reasonin
                 "Using the stored vectors of %s, which are other weights.", parameters["model"]
             )
     paths = limits.GRAPH_INFERENCES
-    rows = choice_rows(database, entry.kind, [entry.graph], parameters, paths)[entry.graph]
+    rows = choice_rows(database, entry.kind, [entry.graph], parameters, paths).get(entry.graph)
+    if not rows:
+        raise ChangedError(f"The graph of {id} keeps changing. Run the command again.")
     result = to_result(rows, entry, entry.kind, parameters["method"])
     levels = tuple(
         Level(

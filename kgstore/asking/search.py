@@ -6,61 +6,45 @@ from itertools import pairwise
 from kgstore.asking.links import link_of
 from kgstore.core import limits
 from kgstore.core.errors import InputError
-from kgstore.corpus.walking import Walker, with_walker
+from kgstore.corpus.walking import Walker
 from kgstore.language.words import stems
+from kgstore.store.corpus import watching
 from kgstore.store.database import Database, Row
 from kgstore.store.queries import cypher
 from kgstore.store.reasoning import PATHS_SHOWN
 from kgstore.store.walk import query_name
-from kgstore.values.asking import OpenQuestion
-from kgstore.values.options import OPEN, BuildOptions, Reasoning
+from kgstore.values.options import OPEN, CorpusOptions
 from kgstore.values.replies import LINK, Hit, Search, quoting
+from kgstore.values.request import Request
 from kgstore.values.results import Path, Step
 from kgstore.values.walk import MOST_STEPS, Excerpt, Route, WalkWeights
 
 
-def search(
-    database: Database,
-    options: BuildOptions,
-    question: OpenQuestion,
-    reasoning: Reasoning,
-    top: int,
-    *,
-    wait: bool = True,
-) -> Search:
-    method, weights = reasoning.method_for(OPEN), _weights(reasoning, top)
-
-    def found(walker: Walker) -> Search:
+def search(database: Database, options: CorpusOptions, request: Request) -> Search:
+    question, method, top = request.question, request.reasoning.method_for(OPEN), request.top
+    weights, walker = _weights(request), Walker(database, options)
+    with watching(database, walker.corpus):
         walk = walker.walk(question.question, method, weights, top)
         best, routes = list(walk.scores[method].items())[:top], walk.routes[:PATHS_SHOWN]
         on_routes = (stride.passage for route in routes for stride in route.strides)
         excerpts = walker.excerpts([*(key for key, _ in best), *on_routes])
-        return Search(
-            question.id,
-            question.question,
-            tuple(Hit.of(excerpts[key].passage, score) for key, score in best),
-            tuple(_path(question.question, route, excerpts) for route in routes),
-        )
-
-    return with_walker(database, options, found, wait=wait)
-
-
-def search_query(
-    database: Database,
-    options: BuildOptions,
-    question: OpenQuestion,
-    reasoning: Reasoning,
-    top: int,
-) -> tuple[str, Row]:
-    """The Cypher and the parameters that `search` runs."""
-    weights = _weights(reasoning, top)
-    parameters = with_walker(
-        database, options, lambda walker: walker.parameters(question.question, weights, top)
+    return Search(
+        question.id,
+        question.question,
+        tuple(Hit.of(excerpts[key].passage, score) for key, score in best),
+        tuple(_path(question.question, route, excerpts) for route in routes),
     )
-    return cypher(query_name(reasoning.method_for(OPEN))), parameters
 
 
-def _weights(reasoning: Reasoning, top: int) -> WalkWeights:
+def search_query(database: Database, options: CorpusOptions, request: Request) -> tuple[str, Row]:
+    """The Cypher and the parameters that `search` runs."""
+    text, weights = request.question.question, _weights(request)
+    parameters = Walker(database, options).parameters(text, weights, request.top)
+    return cypher(query_name(request.reasoning.method_for(OPEN))), parameters
+
+
+def _weights(request: Request) -> WalkWeights:
+    reasoning, top = request.reasoning, request.top
     if not 1 <= top <= limits.PASSAGES:
         raise InputError(f"top is {top}. Give a number from 1 to {limits.PASSAGES}.")
     beta = reasoning.beta or WalkWeights().beta

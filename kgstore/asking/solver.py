@@ -5,25 +5,26 @@ from collections.abc import Callable, Sequence
 
 from kgstore.asking.builder import build
 from kgstore.asking.library import Library
-from kgstore.core.errors import StoreError
+from kgstore.core.errors import ChangedError
 from kgstore.core.keys import content_key
-from kgstore.corpus.extracting import extraction_versions
-from kgstore.corpus.walking import ChangedError, Walker, with_walker
+from kgstore.corpus.extracting import extraction_versions, unextracted_documents
+from kgstore.corpus.walking import Walker
 from kgstore.models import running, source
 from kgstore.store import readings
-from kgstore.store.corpus import find_corpus
+from kgstore.store.corpus import find_corpus, watching
 from kgstore.store.database import Database, Row
+from kgstore.store.retrying import unchanged
 from kgstore.store.science import is_current
 from kgstore.store.settings import Settings
 from kgstore.values.asking import OpenQuestion
 from kgstore.values.options import OPEN, BuildOptions, Reasoning
 from kgstore.values.replies import Reply
+from kgstore.values.request import Request
 from kgstore.values.walk import WalkWeights
 
 BUILDER_VERSION = 1
 """Raise it when the same options would build another graph."""
 _CHOSEN = ("corpus", "span_reader", "judge", "llm")
-_ATTEMPTS = 4
 
 
 class OpenSolver:
@@ -57,27 +58,25 @@ class OpenSolver:
     def parameters(self, reasoning: Reasoning, _graph: Row | None = None) -> Row:
         return readings.query_parameters(reasoning)
 
-    def ask(self, question: OpenQuestion, reasoning: Reasoning, *, wait: bool = True) -> Reply:
-        parameters = self.parameters(reasoning)
-        for _ in range(_ATTEMPTS):
-            graph = self._current(question) or self._built(question, wait)
-            if reply := graph and self._reply(question, graph, parameters):
-                return reply
-        raise StoreError(f"The graph of question {question.id} keeps being changed. Ask again.")
+    def recall(self, request: Request) -> Reply | None:
+        """The stored answer, if it is current."""
+        parameters, graph = self.parameters(request.reasoning), self._current(request.question)
+        return self._reply(request.question, graph, parameters) if graph else None
 
-    def recall(self, question: OpenQuestion, reasoning: Reasoning) -> Reply | None:
-        parameters, graph = self.parameters(reasoning), self._current(question)
-        return self._reply(question, graph, parameters) if graph else None
+    def ask(self, request: Request) -> Reply:
+        question, parameters = request.question, self.parameters(request.reasoning)
+        with self._building:  # so that threads do not build one graph twice
+            if not self._current(question):
+                self._build(question)
+        return self._reply(question, self._stored(question), parameters)
 
-    def _reply(self, question: OpenQuestion, graph: Row, parameters: Row) -> Reply | None:
-        # Neo4j shows a query what others commit while it runs, such as this graph's successor.
-        try:
-            reply = readings.read_reply(self._database, question, graph["kg_key"], parameters)
-        except StoreError:
-            if self._stored(question) == graph:
-                raise
-            return None
-        return reply if self._stored(question) == graph else None
+    def _reply(self, question: OpenQuestion, graph: Row | None, parameters: Row) -> Reply:
+        if not graph or graph.get("withdrawn"):
+            raise ChangedError(f"The graph of question {question.id} keeps changing. Ask again.")
+        with unchanged(
+            f"The graph of question {question.id}", graph, lambda: self._stored(question)
+        ):
+            return readings.read_reply(self._database, question, graph["kg_key"], parameters)
 
     def _stored(self, question: OpenQuestion) -> Row | None:
         return self.pick(readings.graphs_of(self._database, question))
@@ -85,29 +84,24 @@ class OpenSolver:
     def _current(self, question: OpenQuestion) -> Row | None:
         name = self._options.corpus
         corpus, graph = find_corpus(self._database, name), self._stored(question)
-        if graph and not corpus:
-            self._note(f"The corpus {name!r} is not here, so stored graphs are served as they are.")
-            return graph
-        if graph and corpus and graph["settings"] == self.settings.key:
-            return graph if is_current(graph, corpus) else None
-        return None
+        if not graph or not is_current(graph, corpus):
+            return None
+        if not corpus:
+            self._note(
+                f"The corpus {name!r} is not here, so imported graphs are served as they are."
+            )
+        return graph if not corpus or graph["settings"] == self.settings.key else None
 
-    def _built(self, question: OpenQuestion, wait: bool) -> Row | None:
-        def write(walker: Walker) -> None:
-            graph = build(question.question, Library(walker, self._options))
-            if self._options.llm:
-                from kgstore.asking.writing import written
+    def _build(self, question: OpenQuestion) -> None:
+        database, options = self._database, self._options
+        walker = Walker(database, options)
+        partial = bool(unextracted_documents(database, walker.corpus, options))
+        with watching(database, walker.corpus):
+            graph = build(question.question, Library(walker, options))
+        if options.llm:
+            from kgstore.asking.writing import written
 
-                graph = written(question.question, graph, self._options.llm)
-            if not walker.whole:
-                graph = graph._replace(provisional=True)
-            precision = running.precision(self._options)
-            if not readings.write_graph(
-                self._database, self.settings, walker.corpus, question, graph, precision
-            ):
-                raise ChangedError
-
-        with self._building:  # so that threads do not build one graph twice
-            if not self._current(question):
-                with_walker(self._database, self._options, write, wait=wait)
-        return self._stored(question)
+            graph = written(question.question, graph, options.llm)
+        graph = graph._replace(provisional=graph.provisional or partial)
+        precision = running.precision(options)
+        readings.write_graph(database, self.settings, walker.corpus, question, graph, precision)

@@ -14,7 +14,7 @@ from kgstore.store.commonsense import read_generated
 from kgstore.store.database import Database
 from kgstore.store.settings import Settings
 from kgstore.values.commonsense import Generated
-from kgstore.values.options import EMOTIONS, LARGE, PAPER, BuildOptions, Decoding
+from kgstore.values.options import EMOTIONS, PAPER, BuildOptions, Decoding
 
 if TYPE_CHECKING:
     from kgstore.commonsense.builder import Builder
@@ -25,8 +25,6 @@ SITUATION = "situation"
 """The kind of a graph that has no question."""
 _SEQ2SEQ_VERSION = 2
 """Of the tokens that an encoder-decoder model is given."""
-_FORMAT_1_WEIGHTS, _FORMAT_1_JUDGE = "c6de3e68283bd32f50809642", "4db7d53f7cf105de4fa03bd4"
-"""The hashes of the models that were shipped then."""
 
 
 class BuilderConfig:
@@ -56,15 +54,6 @@ class BuilderConfig:
         scorers = [self.judge] if self._kind == SITUATION else self.scorers
         scoring = {scorer.name: scorer.digest for scorer in scorers}
         return Settings(self._kind, self._source.name, self.inferring | scoring | more)
-
-    def format_1_settings(self) -> Settings:
-        """What these options meant in the first release, whose graphs go on answering."""
-        options = self._generating | {"builder": 1, "hops": self.options.hops}
-        if self.options.model is None and self.options.preset != LARGE:
-            options["weights"] = _FORMAT_1_WEIGHTS
-        judge = _FORMAT_1_JUDGE if self.options.judge is None else self.judge.digest
-        options["judge"] = None if self._kind == SITUATION else judge
-        return Settings(self._kind, self._source.name, options)
 
     def story_key(self, context: str) -> str:
         """Graphs that share it can share what the model wrote."""

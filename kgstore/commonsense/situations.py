@@ -16,12 +16,10 @@ from kgstore.core.errors import InputError, OnError, report
 from kgstore.core.keys import content_key
 from kgstore.core.progress import bar
 from kgstore.core.streams import batched
-from kgstore.corpus.changes import require_corpus
-from kgstore.corpus.extracting import extract_corpus
 from kgstore.models import running
 from kgstore.store import situations as stored
 from kgstore.store.commonsense import Made
-from kgstore.store.corpus import documents
+from kgstore.store.corpus import documents, require_corpus
 from kgstore.store.database import Database
 from kgstore.store.passages import read_passages
 from kgstore.values.documents import ITEM, PROSE, StoredPassage
@@ -31,7 +29,7 @@ from kgstore.values.results import Situation, Step
 from kgstore.values.weights import Weights
 
 ALL = "all"
-_AT_ONCE = 16
+AT_ONCE = 16
 _NAMES = {name.lower(): name for name in RELATIONS}
 
 
@@ -79,30 +77,23 @@ class Inferrer:
 
     def about(self, situations: Iterable[str], on_error: OnError | None) -> Iterator[Situation]:
         """The inferences about each situation, generating and storing those that are missing."""
-        for batch in batched(self._texts(situations, on_error), _AT_ONCE):
-            keys = {text.key: self._settings.graph_key(text.key) for text in batch}
-            if not (self._wanted.person or self._wanted.relations):
-                earlier = {key: self._config.format_1_settings().graph_key(key) for key in keys}
-                held = stored.held(self._database, earlier.values())
-                keys |= {key: graph for key, graph in earlier.items() if graph in held}
-            self._build(batch, keys, on_error)
-            yield from self._read(batch, keys)
+        for batch in batched(self._texts(situations, on_error), AT_ONCE):
+            self._build(batch, on_error)
+            yield from self._read(batch)
 
     def about_corpus(self, on_error: OnError | None) -> Iterator[Situation]:
-        """For each passage of prose that has something to infer about."""
-        extract_corpus(self._database, self._options)
+        """For each passage of prose that has something to infer about. The corpus is extracted."""
         corpus = require_corpus(self._database, self._options.corpus)
         passages = (
             p for d in documents(self._database, corpus) for p in read_passages(self._database, d)
         )
         left_out = 0
         with bar("Inferring", corpus.sentences, "sentence") as progress:
-            for some in batched(passages, _AT_ONCE):
+            for some in batched(passages, AT_ONCE):
                 batch = [text for text in map(_prose, some) if text.text]
-                keys = {text.key: self._settings.graph_key(text.key) for text in batch}
-                self._build(batch, keys, on_error)
-                stored.link(self._database, corpus, list(keys.values()))
-                found = list(self._read(batch, keys))
+                self._build(batch, on_error)
+                stored.link(self._database, corpus, list(self._keys(batch).values()))
+                found = list(self._read(batch))
                 left_out += len(some) - len(found)
                 progress.update(sum(len(passage.sentences) for passage in some))
                 yield from found
@@ -118,7 +109,11 @@ class Inferrer:
             except InputError as error:
                 report(error, f"line {number}", on_error)
 
-    def _build(self, batch: list[_Text], keys: dict[str, str], on_error: OnError | None) -> None:
+    def _keys(self, batch: list[_Text]) -> dict[str, str]:
+        return {text.key: self._settings.graph_key(text.key) for text in batch}
+
+    def _build(self, batch: list[_Text], on_error: OnError | None) -> None:
+        keys = self._keys(batch)
         config, held = self._config, stored.held(self._database, keys.values())
         if not (new := [text for text in batch if keys[text.key] not in held]):
             return
@@ -180,7 +175,8 @@ class Inferrer:
             )
         return plan
 
-    def _read(self, batch: list[_Text], keys: dict[str, str]) -> Iterator[Situation]:
+    def _read(self, batch: list[_Text]) -> Iterator[Situation]:
+        keys = self._keys(batch)
         found = stored.read_inferences(self._database, list(keys.values()))
         for text in (text for text in batch if keys[text.key] in found):
             every = found[key := keys[text.key]]

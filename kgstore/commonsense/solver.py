@@ -1,7 +1,6 @@
 """Joins the commonsense builder to the store. A model is loaded only when its work is missing."""
 
-import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from kgstore.commonsense import planning
@@ -14,7 +13,6 @@ from kgstore.commonsense.linking import entities_of
 from kgstore.commonsense.wording import Asked, read_question
 from kgstore.core.background import Background
 from kgstore.core.errors import InputError
-from kgstore.hypotheses.polarity import stated_positively
 from kgstore.models import running
 from kgstore.store.commonsense import Made, read_graphs, write_graphs
 from kgstore.store.database import Database, Row
@@ -30,19 +28,11 @@ _EMOTIONAL = ("xIntent", "xEffect", "xReact", "oEffect", "oReact")  # pruning ru
 
 
 class CommonsenseSolver:
-    def __init__(
-        self,
-        database: Database,
-        options: BuildOptions,
-        note: Callable[[str], None],
-        kind: str = COMMONSENSE,
-    ) -> None:
+    def __init__(self, database: Database, options: BuildOptions, kind: str = COMMONSENSE) -> None:
         self._database = database
         self._options = options
-        self._note = note
         self._config = BuilderConfig(database, options, kind)
         self.settings = self._config.settings()
-        self._format_1 = self._config.format_1_settings()
 
     @property
     def batch_size(self) -> int:
@@ -50,22 +40,14 @@ class CommonsenseSolver:
         return running.questions_at_once(max(1, _BATCH_INFERENCES // inferences), self._options)
 
     def pick(self, graphs: Sequence[Row]) -> Row | None:
-        """Ours; or else one that the first release built with the same options."""
-        keys = (self.settings.key, self._format_1.key)
-        return next((g for key in keys for g in graphs if g["settings"] == key), None)
+        return next((graph for graph in graphs if graph["settings"] == self.settings.key), None)
 
     def missing(self, questions: Sequence[Question]) -> list[Question]:
-        stored = self._stored(questions)
-        picked = [self.pick(stored[question.key]) for question in questions]
-        if any(graph and graph["settings"] == self._format_1.key for graph in picked):
-            self._note(
-                "Graphs that an earlier kgstore built answer as they did. To build one anew, "
-                "first run `kgstore delete ID`."
-            )
-        return [question for question, graph in zip(questions, picked, strict=True) if not graph]
+        stored = stored_graphs(self._database, questions)
+        return [question for question in questions if not self.pick(stored[question.key])]
 
     def faults(self, questions: Sequence[Question]) -> dict[str, InputError]:
-        originals, faults = self._originals(self._stored(questions)), {}
+        originals, faults = self._originals(stored_graphs(self._database, questions)), {}
         if new := [question for question in questions if question.key not in originals]:
             with self._config.builder() as builder:
                 for question in new:
@@ -77,7 +59,7 @@ class CommonsenseSolver:
 
     def build(self, questions: Sequence[Question], _writer: Background) -> int:
         """What another graph of the question holds already is copied, and not computed again."""
-        config, stored = self._config, self._stored(questions)
+        config, stored = self._config, stored_graphs(self._database, questions)
         stored = {key: graphs for key, graphs in stored.items() if not self.pick(graphs)}
         if not (questions := [question for question in questions if question.key in stored]):
             return 0
@@ -109,12 +91,7 @@ class CommonsenseSolver:
         return len(questions)
 
     def parameters(self, reasoning: Reasoning, graph: Row | None = None) -> Row:
-        reasoning = reasoning.under(self._options.preset)
-        return query_parameters(reasoning, self.settings.kind, whole=not self.by_events(graph))
-
-    def by_events(self, graph: Row | None) -> bool:
-        """Whether its inferences came from events, or from the whole context as in the paper."""
-        return bool(json.loads(graph["options"]).get("events")) if graph else self._config.by_events
+        return query_parameters(reasoning.under(self._options.preset), self.settings.kind, graph)
 
     def _asked(self, question: Question) -> Asked:
         read = frame if self._config.by_events else read_question
@@ -132,18 +109,6 @@ class CommonsenseSolver:
             planning.for_question(story, asked, only_the_end=emotions)
             for story, asked in zip(read_stories(contexts), askeds, strict=True)
         ]
-
-    def _stored(self, questions: Sequence[Question]) -> dict[str, list[Row]]:
-        """Each question's graphs, but for those that misread a negation."""
-        stored = stored_graphs(self._database, questions)
-        return {
-            question.key: [
-                graph
-                for graph in stored[question.key]
-                if graph.get("negated", False) == bool(stated_positively(question.question))
-            ]
-            for question in questions
-        }
 
     def _originals(self, stored: dict[str, list[Row]]) -> dict[str, Row]:
         """For each question that has one, a graph with the inferences that ours would have."""

@@ -26,7 +26,7 @@ WHOLE_CONTEXT = {
         "anticipation": -4.14,
     },
 }
-"""For graphs that were inferred from the whole story: the paper's, and those of format 1."""
+"""For graphs that were inferred from the whole story, as by the paper's method."""
 SHIPPED = {
     "percentile": {
         "joy": -0.09,

@@ -20,10 +20,30 @@ class MissingError(InputError):
     """No corpus, document or question has this name."""
 
 
+class EmptyError(InputError):
+    """A file can be read, and has no text."""
+
+
+class NameTakenError(InputError):
+    """Another document has this name."""
+
+
 class StoreError(KgstoreError):
     """Neo4j or Elasticsearch cannot be reached, or refuses the work."""
 
     exit_status = 3
+
+
+class ChangedError(StoreError):
+    """Another call changed what this one was reading, so it has to begin again."""
+
+
+class UnreachableError(StoreError):
+    """Neo4j has stopped or moved. Connecting again may help."""
+
+
+class StalledError(StoreError):
+    """Neo4j, or whoever holds a lock in it, is frozen. Trying again would only wait again."""
 
 
 class DiskError(StoreError):

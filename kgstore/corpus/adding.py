@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterator
 from itertools import chain
 
-from kgstore.core.errors import InputError, OnError
+from kgstore.core.errors import EmptyError, InputError, OnError
 from kgstore.core.keys import content_key
 from kgstore.core.progress import log
 from kgstore.corpus.files import File
@@ -24,26 +24,46 @@ def add_file(
     on_bad_record: OnError | None,
     advance: Callable[[int], object],
 ) -> Document | None:
-    """The new document, or None if the old one says the same. An InputError leaves the old one."""
+    """The new document, or None if the old one says the same. A damaged file leaves that one."""
+    try:
+        if not (old and file.is_stored_as(old)):
+            return _add(writer, file, key, old, on_bad_record, advance)
+    except InputError as error:
+        if old and isinstance(error, EmptyError) and not file.kept_at:  # all was edited away
+            writer.swap(old, None)
+            raise InputError(f"{file.shown(error)} Its earlier text is removed.") from error
+        raise InputError(file.shown(error) + " Its earlier version is kept." * bool(old)) from error
+    return None
+
+
+def _add(
+    writer: Writer,
+    file: File,
+    key: str,
+    old: Document | None,
+    on_bad_record: OnError | None,
+    advance: Callable[[int], object],
+) -> Document | None:
     from kgstore.documents import reading
 
-    path = str(file.path)
-    if old and (old.path, old.size) == (path, file.size) and old.digest == file.digest:
-        return None
+    path, uploaded = str(file.kept_at or file.path), bool(file.kept_at or (old and old.uploaded))
     bad_records = 0
 
     def counted(error: InputError) -> None:
         nonlocal bad_records
         bad_records += 1
         if on_bad_record:
-            on_bad_record(error)
+            on_bad_record(InputError(file.shown(error)))
 
-    passages = reading.read(file.path, file.encoding, log.warning, on_bad_record and counted)
+    def note(text: str) -> None:
+        log.warning("%s", file.shown(text))
+
+    passages = reading.read(file.path, file.encoding, note, on_bad_record and counted)
     passages = chain([next(passages)], passages)  # a file that is refused is not hashed first
     digest = file.digest
     edition = f"{key}.{content_key(digest, path, old and old.edition)[:12]}"
     new = Document(
-        key, path, edition, digest, source=file.source, size=file.size, content=file.content
+        key, path, edition, digest, 0, file.source, file.size, file.content, uploaded=uploaded
     )
     try:
         new = _draft(writer, file, old, new, passages, advance)
@@ -55,7 +75,7 @@ def add_file(
         new = new._replace(digest=content_key(digest, _FAULTY))
     if old and (old.path, old.wording) == (path, new.wording):
         writer.abandon()
-        writer.describe(new._replace(edition=old.edition, source=old.source))
+        writer.describe(new._replace(edition=old.edition))
         return None
     writer.swap(old, new)
     return new

@@ -1,50 +1,37 @@
-"""Adding files to a corpus, and taking them out."""
+"""Adding files to a corpus, and keeping it in step with their folders."""
 
 import os
+import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from kgstore.core.errors import InputError, MissingError, OnError
+from kgstore.core.errors import InputError, OnError
 from kgstore.core.progress import bar, log
 from kgstore.corpus.adding import add_file
-from kgstore.corpus.files import File, find_files, find_moves, is_gone, new_key
-from kgstore.corpus.writing import Writer, writing
-from kgstore.store import corpus as records
-from kgstore.store import erasing
-from kgstore.store.corpus import Corpus, Document
+from kgstore.corpus.files import (
+    NAMED,
+    File,
+    find_files,
+    find_moves,
+    is_gone,
+    listed,
+    new_key,
+    under,
+)
+from kgstore.corpus.removing import Removal, carry_out, changing
+from kgstore.corpus.writing import Writer
+from kgstore.runtime.uploads import Uploads
+from kgstore.store.corpus import Document, documents, find_corpus, unique_name
 from kgstore.store.database import Database
-
-_NAMED = 10
-
-
-@dataclass(frozen=True)
-class CorpusChange:
-    files: int
-    """Files that `add_to_corpus` added, replaced or moved, or `remove_from_corpus` removed."""
-    sentences: int
-    """The sentences in those files."""
-    unchanged: int = 0
-    moved: int = field(default=0, compare=False)
-    """Those of `files` that were stored under another path."""
-    removed: int = field(default=0, compare=False)
-    """Files that `sync` took out."""
-    graphs: int = field(default=0, compare=False)
-    """Graphs that `erase` deleted."""
+from kgstore.values.results import CorpusChange
 
 
-def require_corpus(database: Database, name: str) -> Corpus:
-    if corpus := records.find_corpus(database, name):
-        return corpus
-    others = [other for other in records.list_corpora(database) if other.files]
-    option = "" if name == "default" else f" --corpus {name}"
-    advice = f"Add one with `kgstore corpus add FOLDER{option}`."
-    if any(other.name == name for other in others):
-        switch = "Set" if records.backend(database) == "neo4j" else "Unset"
-        advice += f" {switch} ELASTICSEARCH_URL to use the one of that name in the other back end."
-    elif others:
-        advice += f" Or pick one with --corpus: {', '.join(other.name for other in others)}."
-    raise MissingError(f"There is no corpus called {name!r}. {advice}")
+class _Plan(NamedTuple):
+    files: list[tuple[File, Document | None]]
+    """Each under the name that it will have, with the document that it is a version of."""
+    doomed: list[Document]
 
 
 def add(
@@ -55,44 +42,110 @@ def add(
     on_error: OnError | None,
     *,
     sync: bool = False,
+    dry_run: bool = False,
 ) -> CorpusChange:
     """Without `on_error`, faults are raised once the other files are stored, and a folder's
     files of unknown types only get a note."""
     faults: list[InputError] = []
-    report = on_error or faults.append
+    report, places = on_error or faults.append, [Path(os.path.realpath(path)) for path in paths]
+    files = find_files(places, encoding, report, on_error or log.warning, allow_empty=sync)
+
+    def stored() -> list[Document]:
+        corpus = find_corpus(database, name)
+        return documents(database, corpus) if corpus else []
+
+    def plan() -> _Plan:
+        uploads = {upload.name for upload in Uploads(database.login.connections.home).all(name)}
+        return _plan(files, stored(), uploads, places, sync)
+
+    if sync:
+        _refuse_vanished(name, places, files, stored())
     change = CorpusChange(0, 0)
-    files = find_files(paths, encoding, report, on_error or log.warning, allow_empty=sync)
-    # A mistyped path must not pass for a folder that was emptied.
-    sync = sync and bool(paths) and all(map(os.path.exists, paths))
-    if files or sync:
-        with writing(database, name) as writer:
-            stored = records.documents(database, writer.corpus)
-            change = _add(writer, files, stored, report, on_error, sync)
+    if dry_run:
+        change = _foreseen(plan())
+    elif files:
+        with changing(database, name) as writer:
+            change = _apply(writer, plan(), report, on_error)
     if faults:
-        raise InputError("\n".join(map(str, faults[:_NAMED]))) from faults[0]
+        raise InputError("\n".join(map(str, faults[:NAMED]))) from faults[0]
     return change
 
 
-def _add(
-    writer: Writer,
-    files: list[File],
-    stored: list[Document],
-    report: OnError,
-    on_bad_record: OnError | None,
-    sync: bool,
-) -> CorpusChange:
-    writer.index.create()
+def _refuse_vanished(
+    name: str, places: list[Path], files: list[File], stored: list[Document]
+) -> None:
+    """A drive that is not mounted looks like a folder that is missing, or empty."""
+    for place in places:
+        held, exists = under(stored, [place]), os.path.exists(place)  # noqa: PTH110 (any name)
+        if not exists or (held and not any(file.path.is_relative_to(place) for file in files)):
+            command = shlex.join(["kgstore", "corpus", "remove", str(place), "--corpus", name])
+            advice = f" To remove its {len(held):,} stored file(s) on purpose, run: {command}"
+            raise InputError(
+                f"{place} {'holds no document' if exists else 'does not exist'}, so nothing was "
+                f"changed. Check the path, and that its drive is mounted.{advice * bool(held)}"
+            )
+
+
+def _plan(
+    files: list[File], stored: list[Document], uploads: set[str], places: list[Path], sync: bool
+) -> _Plan:
     known = {Path(document.path): document for document in stored}
     given = {file.path for file in files}
-    others = [document for path, document in known.items() if path not in given]
-    gone = [document for document in others if is_gone(document)]
+    gone = [document for path, document in known.items() if path not in given and is_gone(document)]
     moves = find_moves([file for file in files if file.path not in known], gone)
-    taken = {document.key for document in stored}
+    taken, pairs = uploads | {document.source for document in stored}, []
+    for file in files:
+        old = known.get(file.path) or moves.get(file.path)
+        if old and (file.path in known or old.source == file.source):
+            source = old.source
+        else:
+            taken.add(source := unique_name(file.path, file.source, taken))
+        pairs.append((replace(file, source=source), old))
+
+    moved = {document.key for document in moves.values()}
+    gone = [document for document in gone if document.key not in moved]
+    inside = under(gone, places)
+    if inside and not sync:
+        log.warning(
+            "%d stored file(s) are gone, and stay until you add --sync: %s",
+            len(inside),
+            listed(inside),
+        )
+    if outside := sorted(set(gone) - set(inside)):
+        log.warning(
+            "%d stored file(s) outside these paths are missing, and stay until you run `kgstore "
+            "corpus remove`: %s",
+            len(outside),
+            listed(outside),
+        )
+    return _Plan(pairs, inside if sync else [])
+
+
+def _foreseen(plan: _Plan) -> CorpusChange:
+    actions = [
+        ("add" if not old else "replace" if old.path == str(file.path) else "move", str(file.path))
+        for file, old in plan.files
+        if not (old and file.is_stored_as(old))
+    ]
+    return CorpusChange(
+        len(actions),
+        0,
+        len(plan.files) - len(actions),
+        moved=sum(action == "move" for action, _ in actions),
+        removed=len(plan.doomed),
+        actions=(*actions, *(("remove", document.path) for document in plan.doomed)),
+    )
+
+
+def _apply(
+    writer: Writer, plan: _Plan, report: OnError, on_bad_record: OnError | None
+) -> CorpusChange:
+    writer.index.create()
+    taken = {document.key for document in documents(writer.database, writer.corpus)}
     added: list[Document] = []
-    unchanged = 0
-    with bar("Adding", sum(file.size for file in files), "B") as progress:
-        for file in files:
-            old = known.get(file.path) or moves.get(file.path)
+    unchanged = moved = 0
+    with bar("Adding", sum(file.size for file, _ in plan.files), "B") as progress:
+        for file, old in plan.files:
             key = old.key if old else new_key(writer.corpus, file, taken)
             end = progress.n + file.size
 
@@ -102,89 +155,17 @@ def _add(
             try:
                 if new := add_file(writer, file, key, old, on_bad_record, advance):
                     added.append(new)
+                    moved += bool(old and old.path != new.path)
                 else:
                     unchanged += 1
             except InputError as error:
-                report(InputError(f"{error} Its earlier version is kept.") if old else error)
+                report(error)
             advance(file.size)
-
-    moved = {document.key for document in moves.values()}
-    kept = len(others) - len(gone)
-    gone = [document for document in gone if document.key not in moved]
-    if sync:
-        for document in gone:
-            writer.swap(document, None)
-        if kept:
-            log.warning("Kept %d stored file(s) outside these paths, since they still exist.", kept)
-    if gone:
-        verdict = "were removed" if sync else "stay until you add --sync"
-        log.warning("%d stored file(s) are gone, and %s: %s", len(gone), verdict, _names(gone))
-    return CorpusChange(
-        len(added),
-        sum(document.sentences for document in added),
-        unchanged,
-        moved=sum(document.key in moved for document in added),
-        removed=len(gone) if sync else 0,
-    )
-
-
-def remove(
-    database: Database, name: str, paths: Sequence[Path] | None, *, erase: bool = False
-) -> CorpusChange:
-    """Remove the files at or under these paths; with None, the whole corpus."""
-    with writing(database, name) as writer:
-        stored = records.documents(database, writer.corpus)
-        left = erasing.remnants(database, name) if erase else []
-        places = None if paths is None else [_place(path, stored) for path in paths]
-        doomed = _under(stored, places)
-        unknown = [
-            place
-            for place in places or ()
-            if not _under(doomed, [place]) and not any(r.came_from(place) for r in left)
-        ]
-        if not unknown:
-            writer.index.commit()  # fails here, before any change, if its server is away
-            for document in doomed:
-                writer.swap(document, None)
-            writer.finish()
-            graphs = _erase(database, name, places, doomed) if erase and (stored or left) else 0
-    if not stored and not left:
-        require_corpus(database, name)
-    if unknown:
-        raise InputError(
-            f"The corpus {name!r} has no file at {unknown[0]}. See `kgstore corpus list`."
+    if plan.doomed:
+        paths = [document.path for document in plan.doomed]
+        carry_out(writer, Removal(paths, places=paths))
+        log.warning(
+            "%d stored file(s) are gone, and were removed: %s", len(paths), listed(plan.doomed)
         )
-    return CorpusChange(len(doomed), sum(d.sentences for d in doomed), graphs=graphs)
-
-
-def _erase(
-    database: Database, name: str, places: list[Path] | None, removed: list[Document]
-) -> int:
-    erasing.forbid_earlier_searches(database)
-    left = erasing.remnants(database, name)
-    if places is not None:
-        files = [Path(document.path) for document in removed]
-        left = [r for r in left if any(map(r.came_from, places if r.path else places + files))]
-    graphs = erasing.erase(database, left)
-    for other in records.list_corpora(database) if places else ():
-        if copies := _under(records.documents(database, other), places):
-            log.warning("The corpus %r still holds %s.", other.name, _names(copies))
-    return graphs
-
-
-def _place(path: Path, stored: list[Document]) -> Path:
-    """A link inside an added folder is stored under its own name; any other, as its target."""
-    written = Path(os.path.realpath(path.parent), path.name)
-    return written if _under(stored, [written]) else Path(os.path.realpath(path))
-
-
-def _under(documents: list[Document], places: list[Path] | None) -> list[Document]:
-    if places is None:
-        return documents
-    folders = tuple(os.path.join(place, "") for place in places)  # noqa: PTH118
-    return [document for document in documents if (document.path + os.sep).startswith(folders)]
-
-
-def _names(documents: list[Document]) -> str:
-    more = f" and {len(documents) - _NAMED:,} more" if len(documents) > _NAMED else ""
-    return ", ".join(document.path for document in documents[:_NAMED]) + more
+    sentences = sum(document.sentences for document in added)
+    return CorpusChange(len(added), sentences, unchanged, moved=moved, removed=len(plan.doomed))

@@ -1,6 +1,6 @@
 """Elasticsearch as the search back end, for corpora too large to keep in Neo4j."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 import Stemmer
@@ -97,7 +97,7 @@ class ElasticIndex:
             for row in stored_vectors(self.database, editions)
         )
         # One that left the corpus meanwhile may have been removed before it was written.
-        self._passages.remove(set(editions) - current_editions(self.database, editions))
+        self._passages.remove(set(editions) - current_editions(self.database, editions).keys())
 
     def candidates(self, stems: Sequence[str], vector: list[float], limit: int) -> list[str]:
         if not self._passages.exists():  # nothing is extracted in full yet
@@ -114,22 +114,28 @@ class ElasticIndex:
         while True:
             found = self._search(queries, limit, hidden)
             editions = {hit.sentence.edition for hits in found for hit in hits}
-            strangers = editions - current_editions(self.database, editions)
-            if not strangers:
-                return found
+            names = current_editions(self.database, editions)
+            if not (strangers := editions - names.keys()):
+                return [
+                    [Support(_named(h.sentence, names), h.score) for h in hits] for hits in found
+                ]
             hidden = {*hidden, *strangers, *drafts(self.database, self.corpus).values()}
-            hidden -= current_editions(self.database, hidden)
+            hidden -= current_editions(self.database, hidden).keys()
 
     def passages(self, document: Document) -> Iterator[StoredPassage]:
         query = {"query": {"term": {"document": document.edition}}}
+
+        def sentence(hit: Json) -> Sentence:
+            return _named(_sentence(hit), {document.edition: document.source})
+
         if document.edition == document.key:  # format 1 stored neither passages nor an order
-            yield from into_passages(document.key, map(_sentence, self._sentences.scan(query)), 0)
+            yield from into_passages(document.key, map(sentence, self._sentences.scan(query)), 0)
             return
         hits = self._sentences.scan({**query, "sort": "order"}, preserve_order=True)
         for position, group in groupby(hits, lambda hit: hit["sort"][0] // _SENTENCES_A_PASSAGE):
             members = list(group)
             if opening := members[0]["_source"].get("opens"):  # or it is being deleted
-                sentences = tuple(map(_sentence, members))
+                sentences = tuple(map(sentence, members))
                 yield StoredPassage(position=position, sentences=sentences, **opening)
 
     def _search(
@@ -200,6 +206,11 @@ def _sentence(hit: Json) -> Sentence:
     stored = {"key": hit["_id"], "line": 0, **hit["_source"]}
     fields = {name: stored[name] for name in Sentence._fields if name in stored}
     return Sentence(**fields, edition=stored["document"])
+
+
+def _named(sentence: Sentence, names: Mapping[str, str]) -> Sentence:
+    """Neo4j has its document's name, which an upgrade may have changed."""
+    return sentence._replace(source=names[sentence.edition])
 
 
 def _any_of(clause: Sequence[tuple[str, float]], stemmer: Stemmer.Stemmer) -> Json:

@@ -6,9 +6,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from kgstore.core.background import Background, alongside
-from kgstore.core.progress import bar
+from kgstore.core.progress import bar, log
 from kgstore.core.streams import batched
-from kgstore.corpus.changes import require_corpus
 from kgstore.corpus.index import open_index
 from kgstore.corpus.passage_reading import read_passages, tuples_of
 from kgstore.extraction import syntax
@@ -17,7 +16,7 @@ from kgstore.extraction.extractor import versioned
 from kgstore.language.words import stems
 from kgstore.models.source import ENCODER
 from kgstore.store import extracted
-from kgstore.store.corpus import Corpus, Document, documents
+from kgstore.store.corpus import Corpus, Document, documents, require_corpus
 from kgstore.store.database import Database
 from kgstore.store.extracted import ExtractionVersions, Indexed, Needs, PassageFacts
 from kgstore.store.tuples import Extractions, unextracted
@@ -79,20 +78,22 @@ def extract_corpus(
 ) -> int:
     """Give each passage what it lacks. Returns how many sentences the extractor read."""
     corpus = require_corpus(database, options.corpus)
-    waiting = _waiting(database, corpus, options)
+    waiting = unextracted_documents(database, corpus, options)
     read = _extract(database, corpus, options, waiting, on_progress, reader) if waiting else 0
     if tuple_vectors:
         _embed_tuples(database, options, documents(database, corpus))
     return read
 
 
-def extract_few(database: Database, corpus: Corpus, options: CorpusOptions) -> int:
-    """Only the shortest documents, which take seconds. Returns how many others are waiting."""
-    waiting = sorted(_waiting(database, corpus, options), key=lambda d: d.sentences)
+def extract_few(database: Database, options: CorpusOptions) -> None:
+    """Only the shortest documents, which take seconds."""
+    corpus = require_corpus(database, options.corpus)
+    waiting = sorted(unextracted_documents(database, corpus, options), key=lambda d: d.sentences)
     few = sum(total <= _FEW_SENTENCES for total in accumulate(d.sentences for d in waiting))
     if few:
         _extract(database, corpus, options, waiting[:few], None, None)
-    return len(waiting) - few
+    if left := len(waiting) - few:
+        log.warning("%d document(s) are not indexed in full yet. Ask again later.", left)
 
 
 def extraction_versions(options: CorpusOptions) -> ExtractionVersions:
@@ -109,7 +110,9 @@ def new_tuples(database: Database, extractor: str, sentences: Sequence[Sentence]
     return tuples_of(extractor, unextracted(database, sentences, versioned(extractor)))
 
 
-def _waiting(database: Database, corpus: Corpus, options: CorpusOptions) -> list[Document]:
+def unextracted_documents(
+    database: Database, corpus: Corpus, options: CorpusOptions
+) -> list[Document]:
     return documents(database, corpus, unless_read_by=list(extraction_versions(options)))
 
 

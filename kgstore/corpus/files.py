@@ -6,7 +6,7 @@ import stat
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -16,8 +16,11 @@ from kgstore.core.errors import InputError, OnError
 from kgstore.core.files import TextFile, text_codec
 from kgstore.core.keys import content_key, file_digest
 from kgstore.core.progress import log
+from kgstore.core.safe_text import visible_name
 from kgstore.store.corpus import Corpus, Document
 
+NAMED = 10
+"""How many files or faults one message names."""
 _FORMAT_1_SUFFIXES = (".txt", ".text", ".md", ".markdown")
 
 
@@ -30,6 +33,24 @@ class File:
     reader: str
     size: int
     modified: int
+    kept_at: Path | None = None
+    """For an upload, where it will be once it is stored."""
+
+    @classmethod
+    def at(cls, path: Path, source: str, encoding: str) -> "File":
+        from kgstore.documents import reading
+
+        try:
+            limits.check_text("file's name", str(path), limits.CONTEXT_CHARACTERS)
+            status = path.stat()
+        except InputError as error:
+            raise InputError(f"{str(path)!a}: {error}") from None
+        except OSError as error:
+            raise _unreadable(error) from error
+        if not path.is_file():
+            raise InputError(f"{path} is not a regular file. Save the text to a file first.")
+        reader = reading.version(path)
+        return cls(path, source, text_codec(encoding), reader, status.st_size, status.st_mtime_ns)
 
     @cached_property
     def content(self) -> str:
@@ -42,8 +63,17 @@ class File:
     def digest(self) -> str:
         return content_key(self.content, self.encoding, self.reader)
 
+    def shown(self, message: object) -> str:
+        """With its name as a user should see that."""
+        name = self.source if self.kept_at else str(self.path)
+        return str(message).replace(str(self.path), visible_name(name))
+
+    def is_stored_as(self, document: Document) -> bool:
+        same_place = (document.path, document.size) == (str(self.kept_at or self.path), self.size)
+        return same_place and document.digest == self.digest
+
     def require_untouched(self) -> None:
-        if self != _file(self.path, self.source, self.encoding, self.reader):
+        if replace(self, kept_at=None) != File.at(self.path, self.source, self.encoding):
             raise InputError(f"{self.path} changed while it was read. Add it again.")
 
 
@@ -55,34 +85,44 @@ def find_files(
     *,
     allow_empty: bool,
 ) -> list[File]:
-    """The files at or under these paths, each once. Hidden ones in a folder are passed over."""
+    """The files at or under these real paths, each once. A folder's hidden ones are left out."""
     from kgstore.documents import reading
 
     encoding = text_codec(encoding)
     files: dict[Path, File] = {}
-    for given in (Path(os.path.realpath(path)) for path in paths):
+    for given in paths:
         inside = list(_walk(given, on_error)) if os.path.isdir(given) else [given]  # noqa: PTH112
         if not inside and not allow_empty:
             on_error(InputError(f"{given} holds no file."))
         for path in inside:
             if path != given and path.suffix.lower() not in reading.SUFFIXES:
                 advice = "Save it as PDF or Word; or if it is plain text, add it by its own name."
-                on_unknown(InputError(f"{path} is of an unknown type. {advice}"))
+                on_unknown(InputError(f"{visible_name(str(path))} is of an unknown type. {advice}"))
                 continue
             try:
                 source = path.relative_to(given.parent).as_posix()
-                files.setdefault(path, _file(path, source, encoding, reading.version(path)))
+                files.setdefault(path, File.at(path, source, encoding))
             except InputError as error:
                 on_error(error)
     return list(files.values())
 
 
+def under(documents: Iterable[Document], places: Iterable[Path]) -> list[Document]:
+    folders = tuple(os.path.join(place, "") for place in places)  # noqa: PTH118
+    return [document for document in documents if (document.path + os.sep).startswith(folders)]
+
+
+def listed(documents: Sequence[Document]) -> str:
+    more = f" and {len(documents) - NAMED:,} more" if len(documents) > NAMED else ""
+    return ", ".join(visible_name(document.path) for document in documents[:NAMED]) + more
+
+
 def is_gone(document: Document) -> bool:
-    """A file that cannot be looked at may still be there."""
+    """A file that cannot be looked at may still be there, as may the target of a broken link."""
     try:
-        return stat.S_ISDIR(Path(document.path).stat().st_mode)
+        return not document.uploaded and stat.S_ISDIR(Path(document.path).lstat().st_mode)
     except OSError as error:
-        return isinstance(error, FileNotFoundError | NotADirectoryError)
+        return not document.uploaded and isinstance(error, FileNotFoundError | NotADirectoryError)
 
 
 def find_moves(new: Sequence[File], gone: Sequence[Document]) -> dict[Path, Document]:
@@ -120,7 +160,7 @@ def find_moves(new: Sequence[File], gone: Sequence[Document]) -> dict[Path, Docu
 
 def new_key(corpus: Corpus, file: File, taken: set[str]) -> str:
     """By its path, unless a document that has moved away took that key along."""
-    path = str(file.path)
+    path = str(file.kept_at or file.path)
     keys = (content_key(corpus.key, path, *([n] if n else [])) for n in count())
     return next(key for key in keys if key not in taken)
 
@@ -149,19 +189,6 @@ def _walk(folder: Path, on_error: OnError) -> Iterator[Path]:
             log.warning("%s links to a folder, and is not followed. Name it to add it.", link)
         # ~$ marks the lock file that Office hides beside an open document.
         yield from (Path(parent, n) for n in sorted(names) if not n.startswith((".", "~$")))
-
-
-def _file(path: Path, source: str, encoding: str, reader: str) -> File:
-    try:
-        limits.check_text("file's name", str(path), limits.CONTEXT_CHARACTERS)
-        status = path.stat()
-    except InputError as error:
-        raise InputError(f"{str(path)!a}: {error}") from None
-    except OSError as error:
-        raise _unreadable(error) from error
-    if not path.is_file():
-        raise InputError(f"{path} is not a regular file. Save the text to a file first.")
-    return File(path, source, encoding, reader, status.st_size, status.st_mtime_ns)
 
 
 def _unreadable(error: OSError) -> InputError:

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from kgstore.core.errors import InputError, StoreError
 from kgstore.language.words import Clauses, Query, can_support, clauses
-from kgstore.store.corpus import Corpus, Document, find_corpus
+from kgstore.store.corpus import Corpus, Document, watching
 from kgstore.store.database import Database
 from kgstore.store.fulltext import FullTextIndex
 from kgstore.values.documents import StoredPassage
@@ -13,7 +12,6 @@ from kgstore.values.science import Support
 
 SUPPORTS = 20
 _DEPTHS = (30, 120, 1000, 10_000)  # repeated and filtered sentences take places
-_ATTEMPTS = 5
 
 
 class Index(Protocol):
@@ -59,26 +57,9 @@ def find_supports(
     index: Index, queries: Sequence[Query], *, paper: bool = False
 ) -> list[tuple[Support, ...]]:
     """The best distinct sentences for each query; with `paper`, those that pass its filters."""
-    version = index.corpus.version
-    # A search that spans a change may see half of it.
-    for _ in range(_ATTEMPTS):
-        try:
-            found = _search(index, list(dict.fromkeys(filter(any, queries))), paper)
-        except StoreError:
-            _version(index)
-            raise
-        searched, version = version, _version(index)
-        if searched == version:
-            break
+    with watching(index.database, index.corpus):
+        found = _search(index, list(dict.fromkeys(filter(any, queries))), paper)
     return [found.get(query, ()) for query in queries]
-
-
-def _version(index: Index) -> str:
-    name = index.corpus.name
-    now = find_corpus(index.database, name)
-    if now is None or now.index != index.corpus.index:
-        raise InputError(f"The corpus {name!r} was removed while it was searched. Ask again.")
-    return now.version
 
 
 def _search(index: Index, queries: list[Query], paper: bool) -> dict[Query, tuple[Support, ...]]:

@@ -1,20 +1,16 @@
 """Searching a corpus along paths through its graph."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Iterable, Iterator
 
-from kgstore.core.errors import InputError, StoreError
-from kgstore.core.progress import log
-from kgstore.corpus.changes import require_corpus
-from kgstore.corpus.extracting import extract_corpus, extract_few
+from kgstore.core.errors import ChangedError
 from kgstore.corpus.index import open_index
 from kgstore.extraction.entities.forms import form_of
 from kgstore.extraction.extractor import versioned
 from kgstore.language import english
 from kgstore.language.words import stems
 from kgstore.store import walk as queries
-from kgstore.store.corpus import Corpus
+from kgstore.store.corpus import require_corpus
 from kgstore.store.database import Database, Row
 from kgstore.store.walk import Name, Wording
 from kgstore.values.options import CorpusOptions
@@ -23,23 +19,14 @@ from kgstore.values.walk import MARGINAL, Excerpt, Walk, WalkWeights
 CANDIDATES = 500
 _MOST_STEMS = 64
 _MOST_WORDS, _NAME_WORDS = 120, 12
-_ATTEMPTS = 5
 _WORD = re.compile(r"[^\s,?\"“”()`]+")
-T = TypeVar("T")
-
-
-class ChangedError(Exception):
-    """Text left the corpus between two queries."""
 
 
 class Walker:
-    """For one version of a corpus. Unless its graph is `whole`, some passages cannot be found."""
+    """For the corpus as it is now. It only reads: what is not extracted cannot be found."""
 
-    def __init__(
-        self, database: Database, options: CorpusOptions, corpus: Corpus, *, whole: bool = True
-    ) -> None:
-        self.corpus = corpus
-        self.whole = whole
+    def __init__(self, database: Database, options: CorpusOptions) -> None:
+        self.corpus = corpus = require_corpus(database, options.corpus)
         self._database = database
         self._index = open_index(database, corpus)
         self._options = options
@@ -68,33 +55,8 @@ class Walker:
         wanted = set(keys)
         found = queries.read_excerpts(self._database, self._extractor, wanted)
         if found.keys() < wanted:
-            raise ChangedError
+            raise ChangedError(f"The corpus {self.corpus.name!r} keeps changing. Ask again.")
         return found
-
-
-def with_walker(
-    database: Database, options: CorpusOptions, work: Callable[[Walker], T], *, wait: bool = True
-) -> T:
-    """Extract what the corpus lacks, and run `work`; again, if the corpus changed meanwhile.
-    Without `wait`, long documents are left as they are."""
-    done: list[T] = []
-    for _ in range(_ATTEMPTS):
-        corpus, left = require_corpus(database, options.corpus), 0
-        if wait:
-            extract_corpus(database, options)
-        elif left := extract_few(database, corpus, options):
-            log.warning("%d document(s) are not indexed in full yet. Ask again later.", left)
-        try:
-            done.append(work(Walker(database, options, corpus, whole=not left)))
-        except (ChangedError, InputError, StoreError):
-            if require_corpus(database, options.corpus).version == corpus.version:
-                raise
-        else:
-            if require_corpus(database, options.corpus).version == corpus.version:
-                break
-    if not done:
-        raise StoreError(f"The corpus {options.corpus!r} keeps changing. Ask again.")
-    return done[-1]
 
 
 def wording(question: str, vector: list[float]) -> Wording:

@@ -31,7 +31,8 @@ def writing(database: Database, name: str) -> Iterator["Writer"]:
     """What an interrupted change left behind is cleared first."""
     with editing(database, name) as editor, Background() as background:
         writer = Writer(database, editor, background)
-        writer.finish()
+        if editor.interrupted:
+            writer.finish()
         yield writer
         writer.finish()
 
@@ -42,8 +43,8 @@ class Writer:
     def __init__(self, database: Database, editor: Editor, background: Background) -> None:
         self.corpus = editor.corpus
         self.index = open_index(database, self.corpus)
-        self._database = database
-        self._editor = editor
+        self.database = database
+        self.editor = editor
         self._background = background
         self._batch = _Batch()
         self._open: str | None = None
@@ -83,7 +84,7 @@ class Writer:
         """Write all that is waiting, and leave no draft."""
         self._send()
         self._background.wait()
-        self._editor.settle()
+        self.editor.settle()
         self._discard(keep=None)
 
     def _send_if_full(self) -> None:
@@ -104,21 +105,21 @@ class Writer:
             # With Elasticsearch, Neo4j can hold parts only of a document that it had before.
             elsewhere = self.corpus.backend != "neo4j"
             staged = [p for p in batch.passages if not elsewhere or p.edition in self._replacing]
-            self._editor.stage(batch.begun, staged)
+            self.editor.stage(batch.begun, staged)
             self.index.add(batch.passages)
         if batch.same:
-            self._editor.describe(batch.same)
+            self.editor.describe(batch.same)
         if batch.swaps:
             self.index.commit()
-            self._editor.publish(batch.swaps)
+            self.editor.publish(batch.swaps)
             if any(swap.old and swap.new for swap in batch.swaps):
                 self._discard(keep=unfinished)
 
     def _discard(self, keep: str | None) -> None:
-        doomed = {key: e for key, e in drafts(self._database, self.corpus).items() if key != keep}
-        if not self._editor.current().files:
+        doomed = {key: e for key, e in drafts(self.database, self.corpus).items() if key != keep}
+        if not self.editor.current().files:
             self.index.drop()  # much quicker than emptying it
         elif doomed:
             self.index.remove(list(doomed.values()))
         if doomed:
-            self._editor.discard(list(doomed))
+            self.editor.discard(list(doomed))

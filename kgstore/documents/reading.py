@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from kgstore.core.errors import InputError, OnError
+from kgstore.core.errors import EmptyError, InputError, OnError
 from kgstore.core.files import TextFile
 from kgstore.documents import limits, plain, sentences
 from kgstore.documents.formats import FORMATS
@@ -55,7 +55,11 @@ def read(
         empty = False
         yield passage
     if empty:
-        raise InputError(f"{path} has no {'good record' if faults else 'text'}.")
+        raise (
+            InputError(f"{path} has no good record.")
+            if faults
+            else EmptyError(f"{path} has no text.")
+        )
 
 
 def _passages(file: TextFile, note: Callable[[str], None], on_error: OnError) -> Iterable[Passage]:

@@ -10,7 +10,6 @@ from statistics import fmean
 from kgstore.core.errors import InputError, OnError, report
 from kgstore.core.progress import tracked
 from kgstore.evaluation.accuracy import calibration_error
-from kgstore.pipeline.pipeline import Pipeline
 from kgstore.values.asking import OpenQuestion
 from kgstore.values.options import Reasoning
 from kgstore.values.replies import Reply
@@ -47,7 +46,7 @@ class OpenEvaluation(Figures):
 
 
 def evaluate_open(
-    pipeline: Pipeline,
+    ask: Callable[[OpenQuestion, Reasoning], Reply],
     questions: Iterable[OpenQuestion],
     reasoning: Reasoning,
     on_error: OnError | None,
@@ -59,8 +58,8 @@ def evaluate_open(
             fault = InputError("there are no `answers` to check against. For none, give [].")
             report(fault, question.origin or f"question {question.id}", on_error)
             continue
-        ours.append((question, reply := pipeline.asking.ask(question, reasoning)))
-        direct.append((question, pipeline.asking.ask(question, replace(reasoning, method=DIRECT))))
+        ours.append((question, reply := ask(question, reasoning)))
+        direct.append((question, ask(question, replace(reasoning, method=DIRECT))))
         if on_result:
             on_result(reply)
     if not ours:

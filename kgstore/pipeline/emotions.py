@@ -6,7 +6,7 @@ from kgstore.commonsense import thresholds
 from kgstore.commonsense.stories import EmotionQuestion
 from kgstore.pipeline.pipeline import Pipeline
 from kgstore.store.reasoning import strongest_paths
-from kgstore.values.options import Reasoning, check_choice
+from kgstore.values.options import PAPER, Reasoning, check_choice
 from kgstore.values.results import Path
 
 
@@ -32,8 +32,7 @@ def emotions_of(
     check_choice("threshold rule", rule, thresholds.RULES)
     (stored,) = pipeline.stored([question], None)
     (rows,) = pipeline.rows(stored, reasoning)
-    by_events = pipeline.emotions.by_events(pipeline.graphs(stored).get(question.key))
-    shipped = thresholds.SHIPPED if by_events else thresholds.WHOLE_CONTEXT
+    shipped = thresholds.WHOLE_CONTEXT if pipeline.options.preset == PAPER else thresholds.SHIPPED
     emotions = (
         Emotion(row["label"], row["score"], least, row["score"] >= least, strongest_paths(row))
         for row in rows

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from operator import length_hint
 from typing import Protocol
 
@@ -12,14 +12,17 @@ from kgstore.asking.solver import OpenSolver
 from kgstore.commonsense.solver import CommonsenseSolver
 from kgstore.commonsense.stories import EmotionQuestion
 from kgstore.core.background import Background
-from kgstore.core.errors import InputError, OnError, StoreError, report
+from kgstore.core.errors import ChangedError, InputError, OnError, report
 from kgstore.core.progress import Notes, bar
 from kgstore.core.streams import batched
+from kgstore.pipeline.remote import Remote
 from kgstore.science.solver import ScienceSolver
 from kgstore.store.corpus import find_corpus, list_corpora
 from kgstore.store.database import Database, Row
 from kgstore.store.questions import stored_graphs
 from kgstore.store.reasoning import to_result, whole_rows
+from kgstore.store.retrying import retrying
+from kgstore.store.science import is_current
 from kgstore.store.settings import Settings
 from kgstore.values.options import (
     COMMONSENSE,
@@ -34,7 +37,6 @@ from kgstore.values.question import Question
 from kgstore.values.results import BuildReport, Result
 
 CHUNK = 256
-_ATTEMPTS = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +73,15 @@ class Solver(Reasoner, Protocol):
 
 
 class Pipeline:
-    def __init__(self, database: Database, options: BuildOptions, *, embed: bool = True) -> None:
+    def __init__(
+        self,
+        database: Database,
+        options: BuildOptions,
+        remote: Remote | None = None,
+        *,
+        embed: bool = True,
+    ) -> None:
+        self.remote = remote
         self.database = database
         self.options = options
         self.note = Notes()
@@ -85,7 +95,7 @@ class Pipeline:
 
     @cached_property
     def commonsense(self) -> CommonsenseSolver:
-        return CommonsenseSolver(self.database, self.options, self.note)
+        return CommonsenseSolver(self.database, self.options)
 
     @cached_property
     def asking(self) -> OpenSolver:
@@ -93,7 +103,7 @@ class Pipeline:
 
     @cached_property
     def emotions(self) -> CommonsenseSolver:
-        return CommonsenseSolver(self.database, self.options, self.note, EMOTIONS)
+        return CommonsenseSolver(self.database, self.options, EMOTIONS)
 
     def kind_of(self, question: Question) -> str:
         if isinstance(question, EmotionQuestion):
@@ -102,7 +112,7 @@ class Pipeline:
         return self.options.kind or (COMMONSENSE if everyday else SCIENCE)
 
     def placed(self, questions: Sequence[Question]) -> list[Question]:
-        """With those marked for commonsense that have no corpus and no stored science graph."""
+        """With those marked for commonsense that have no corpus and no imported science graph."""
         science = [question for question in questions if self.kind_of(question) == SCIENCE]
         name = self.options.corpus
         if not science or self.options.kind or name != BuildOptions.corpus:
@@ -113,7 +123,7 @@ class Pipeline:
         if name in corpora:  # on the other back end, which the science solver will say
             return list(questions)
         stored = stored_graphs(self.database, science)
-        bare = {q.key for q in science if all(g["kind"] != SCIENCE for g in stored[q.key])}
+        bare = {q.key for q in science if not any(is_current(g, None) for g in stored[q.key])}
         if bare:
             advice = f"pick one with --corpus: {', '.join(corpora)}"
             self.note(
@@ -157,28 +167,25 @@ class Pipeline:
         (question,) = self.placed([question])
         if any(self.missing([question])):
             return None
-        rows = next(iter(self._rows([question], reasoning).values()), None)
-        return self._result(question, rows, reasoning) if rows else None
+        return self._result(question, self._rows([question], reasoning)[0], reasoning)
 
     def rows(self, questions: Sequence[Question], reasoning: Reasoning) -> list[list[Row]]:
         """For each question, the reasoning query's row for each choice."""
-        rows = self._rows(questions, reasoning)
-        for _ in range(_ATTEMPTS):
-            if not (replaced := [q for q in questions if (self.kind_of(q), q.key) not in rows]):
-                return [rows[self.kind_of(question), question.key] for question in questions]
-            with self._building:  # another thread or process is replacing their graphs
-                self.store(replaced)
-                rows |= self._rows(replaced, reasoning)
-        raise StoreError(
-            f"The graph of question {replaced[0].id} keeps being changed or deleted. Run the "
-            f"command again; if this repeats, run `kgstore delete {replaced[0].id}`."
-        )
+
+        def read() -> list[list[Row]]:
+            try:
+                return self._rows(questions, reasoning)
+            except ChangedError:  # another thread or process replaced, withdrew or deleted one
+                self.store(questions)
+                raise
+
+        return retrying(read)
 
     def graphs(self, questions: Sequence[Question]) -> dict[str, Row]:
         """The properties of the graph that each would be answered from, by the question's key."""
         stored = stored_graphs(self.database, questions)
         picked = {q.key: self.solver(self.kind_of(q)).pick(stored[q.key]) for q in questions}
-        return {key: graph for key, graph in picked.items() if graph}
+        return {key: graph for key, graph in picked.items() if graph and "withdrawn" not in graph}
 
     def missing(self, chunk: Sequence[Question]) -> Iterator[tuple[Solver, list[Question]]]:
         """By solver, the distinct questions that the store cannot answer yet."""
@@ -187,7 +194,7 @@ class Pipeline:
         for kind, asked in self._by_kind(chunk):
             solver = self.solver(kind)
             distinct = {q.key: replace(q, gold=golds.get(q.key)) for q in asked}
-            if missing := solver.missing(list(distinct.values())):
+            if missing := retrying(partial(solver.missing, list(distinct.values()))):
                 yield solver, missing
 
     def _chunks(
@@ -196,7 +203,8 @@ class Pipeline:
         done, progress = 0, None
         with ExitStack() as stack:
             for chunk in map(self.placed, batched(questions, CHUNK)):
-                (batches, refused), built = self._batches(chunk, on_error), 0
+                built = self._built_remotely(chunk)
+                batches, refused = self._batches(chunk, on_error)
                 done += len(chunk) - sum(len(batch) for _, batch in batches)
                 if batches and progress is None:  # only now, so that its rate is that of building
                     total = length_hint(questions) or None
@@ -209,12 +217,18 @@ class Pipeline:
                     progress.update(done - progress.n)
                 yield [question for question in chunk if question.key not in refused], built
 
+    def _built_remotely(self, chunk: Sequence[Question]) -> int:
+        if not self.remote:
+            return 0
+        chunk = [question for question in chunk if self.kind_of(question) != EMOTIONS]
+        return self.remote.build(self.options, [q for _, some in self.missing(chunk) for q in some])
+
     def _built(self, batches: Sequence[tuple[Solver, list[Question]]]) -> Iterator[int]:
         """Build each in turn, while the last one's vectors are written. Yields the counts."""
         with Background() as writer:
             for number, (solver, batch) in enumerate(batches, 1):
                 with self._building:
-                    count = solver.build(batch, writer)
+                    count = retrying(partial(solver.build, batch, writer))
                     if number == len(batches):  # or the next thread would embed it again
                         writer.wait()
                 yield count
@@ -236,10 +250,7 @@ class Pipeline:
                 batches += [(solver, batch) for batch in batched(taken, solver.batch_size)]
         return batches, refused
 
-    def _rows(
-        self, questions: Sequence[Question], reasoning: Reasoning
-    ) -> dict[tuple[str, str], list[Row]]:
-        """By kind and question, for those whose graphs were whole throughout."""
+    def _rows(self, questions: Sequence[Question], reasoning: Reasoning) -> list[list[Row]]:
         found: dict[tuple[str, str], list[Row]] = {}
         for kind, asked in self._by_kind(questions):
             solver = self.solver(kind)
@@ -248,12 +259,17 @@ class Pipeline:
             graphs, rows = self.graphs(asked), dict[str, list[Row]]()
             for settings in {graph["settings"] for graph in graphs.values()}:
                 alike = [graph for graph in graphs.values() if graph["settings"] == settings]
-                parameters = solver.parameters(reasoning, alike[0])
-                rows |= whole_rows(self.database, kind, alike, parameters)
-            found |= {
-                (kind, q): rows[g["kg_key"]] for q, g in graphs.items() if g["kg_key"] in rows
-            }
-        return found
+                rows |= whole_rows(
+                    self.database, kind, alike, solver.parameters(reasoning, alike[0])
+                )
+            for question in asked:
+                if (key := graphs.get(question.key, {}).get("kg_key")) not in rows:
+                    raise ChangedError(
+                        f"The graph of question {question.id} keeps being changed or deleted. Run "
+                        f"the command again; if this repeats, run `kgstore delete {question.id}`."
+                    )
+                found[kind, question.key] = rows[key]
+        return [found[self.kind_of(question), question.key] for question in questions]
 
     def _result(self, question: Question, rows: list[Row], reasoning: Reasoning) -> Result:
         kind = self.kind_of(question)

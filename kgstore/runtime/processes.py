@@ -36,12 +36,19 @@ def stop(pid: int) -> None:
             subprocess.run([sys.executable, "-I", script, str(pid)], check=False)
         else:
             process.send_signal(signal.SIGTERM)
+            process.resume()  # a suspended one would not hear it
         _await_end(process, _STOP_SECONDS)
 
 
 def kill(pid: int) -> None:
     with suppress(psutil.NoSuchProcess):
         _await_end(psutil.Process(pid), 0)
+
+
+def is_suspended(pid: int) -> bool:
+    with suppress(psutil.Error):
+        return psutil.Process(pid).status() == psutil.STATUS_STOPPED
+    return False
 
 
 def working_folder(pid: int, argument: str) -> Path | None:

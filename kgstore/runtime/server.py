@@ -8,17 +8,18 @@ import shutil
 import socket
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from string import Template
 
-from kgstore.core.errors import InputError, StoreError
+from kgstore.core.errors import InputError, StalledError, StoreError
 from kgstore.core.progress import log
 from kgstore.runtime import disk, folders, neo4j_tools, processes
 from kgstore.runtime.saving import save_text
 from kgstore.runtime.style import browser_style
+from kgstore.runtime.uploads import Uploads
 
 USERNAME = "neo4j"
 MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"
@@ -28,6 +29,10 @@ _START_SECONDS = 600  # recovery after a crash comes first
 # By default, compiling takes as long as a new server's queries do. With less inlining it takes
 # under half of that, and the queries are as quick.
 _COMPILER = ("-XX:MaxInlineLevel=6", "-XX:InlineSmallCode=500", "-XX:FreqInlineSize=100")
+# Neo4j's cosine is Lucene's, which fuses multiplying and adding on some CPUs, and rounds otherwise.
+_ROUNDING = ("-Dlucene.useScalarFMA=false", "-Dlucene.useVectorFMA=false")
+PACKED = Path("databases/neo4j/kgstore")
+"""Below a `data` folder: where uploads lie while a dump is made or read, so that it holds them."""
 
 
 @dataclass(frozen=True)
@@ -108,6 +113,10 @@ class Server:
 
     def _take_incoming(self) -> None:
         """Whoever starts the server next finishes this, if it is killed."""
+        if (uploads := Uploads(self._incoming / PACKED).folder).exists():
+            with suppress(FileNotFoundError):
+                Uploads(self.home).folder.replace(self._incoming / "dropped")
+            uploads.replace(Uploads(self.home).folder).chmod(0o700)
         for part in ("databases", "transactions"):
             if (new := self._incoming / part / "neo4j").exists():
                 live = self.folder / "data" / part / "neo4j"
@@ -115,6 +124,7 @@ class Server:
                 shutil.rmtree(live)
                 new.replace(live)
         shutil.rmtree(self._incoming, ignore_errors=True)
+        shutil.rmtree(self.folder / "data" / PACKED, ignore_errors=True)  # a killed backup's too
 
     def _start(self) -> Running:
         self._end_if_broken()
@@ -164,7 +174,7 @@ class Server:
         return folder.exists() and self.folder.exists() and folder.samefile(self.folder)
 
     def _has_panicked(self, running: Running) -> bool:
-        connection = HTTPConnection("127.0.0.1", running.http_port, timeout=30)
+        connection = HTTPConnection("127.0.0.1", running.http_port, timeout=5)
         try:
             login = base64.b64encode(f"{USERNAME}:{self.password()}".encode()).decode()
             connection.request(
@@ -175,7 +185,7 @@ class Server:
             )
             return b"TransactionStartFailed" in connection.getresponse().read()
         except (OSError, HTTPException):
-            return False  # starting or stopping
+            return False  # starting, stopping or frozen
         finally:
             connection.close()
 
@@ -216,6 +226,7 @@ class Server:
                     f"-Xmx{megabytes}m",
                     "-XX:+ExitOnOutOfMemoryError",
                     *_COMPILER,
+                    *_ROUNDING,
                     MAIN_CLASS,
                     self._home_argument,
                     f"--config-dir={self.folder / 'conf'}",
@@ -244,6 +255,8 @@ class Server:
             time.sleep(0.1)
             if self.status() is None:
                 return False
+            if processes.is_suspended(running.pid):
+                raise StalledError(f"Neo4j is frozen while starting. {thawing(running.pid)}")
             said = self._console()
             if " Started." in said and "shutdown initiated" not in said:
                 return True
@@ -265,6 +278,10 @@ class Server:
         lines = self._console().splitlines()
         causes = [line for line in lines if line.startswith("Caused by") or " ERROR " in line]
         return (causes or lines or ["it wrote nothing"])[-1][:300]
+
+
+def thawing(pid: int) -> str:
+    return f"Resume it with `kill -CONT {pid}`, or end it with `kgstore db stop`."
 
 
 def _memory_megabytes() -> int:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kgstore.corpus.changes import require_corpus
 from kgstore.corpus.index import find_supports, open_index
 from kgstore.hypotheses.stems import stem_of
 from kgstore.language.words import query_for
 from kgstore.science.plain_facts import verdict_claims
+from kgstore.store.corpus import require_corpus
 from kgstore.store.database import Database
 from kgstore.store.science import Searched
 from kgstore.values.options import PAPER, BuildOptions

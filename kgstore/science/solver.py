@@ -1,6 +1,5 @@
 """Joins the science builder and KG² to the store. Models load only when something is missing."""
 
-import json
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -9,23 +8,20 @@ from kgstore.core.background import Background, alongside
 from kgstore.core.errors import InputError
 from kgstore.core.progress import bar
 from kgstore.core.streams import batched
-from kgstore.corpus.changes import require_corpus
 from kgstore.corpus.extracting import new_tuples
 from kgstore.documents import sentences
 from kgstore.extraction import syntax
 from kgstore.extraction.extractor import versioned
-from kgstore.hypotheses.stems import stem_of
 from kgstore.models import running, source
 from kgstore.models.scorers import scorers_for
 from kgstore.science.kg2.source import model_name
 from kgstore.science.retrieval import retrieve
 from kgstore.store import science
-from kgstore.store.corpus import find_corpus
+from kgstore.store.corpus import find_corpus, require_corpus
 from kgstore.store.database import Database, Row
 from kgstore.store.embeddings import lacks_vectors, science_graphs
 from kgstore.store.questions import stored_graphs
 from kgstore.store.reasoning import query_parameters
-from kgstore.store.science import Built, Written
 from kgstore.store.settings import Settings
 from kgstore.store.tuples import Extractions
 from kgstore.values.options import PAPER, SCIENCE, SCORING, BuildOptions, Reasoning
@@ -87,7 +83,7 @@ class ScienceSolver:
             for graph in graphs
             if graph["model"] == self.settings.model and self.settings.agrees(graph, _CHOSEN)
         ]
-        return max(alike, key=lambda g: (self._is_ours(g), _is_format_1(g)), default=None)
+        return max(alike, key=self._is_ours, default=None)
 
     def missing(self, questions: Sequence[Question]) -> list[Question]:
         stored = self._stored(questions, self._renewed(questions))
@@ -114,10 +110,12 @@ class ScienceSolver:
     def build(self, questions: Sequence[Question], writer: Background) -> int:
         stored = self._stored(questions, self._renewed(questions))
         if new := [question for question in questions if not stored[question.key].current]:
-            self._write(new, stored)
+            self._write(new)
             stored = self._stored(questions)
         unembedded = {
-            q: g["kg_key"] for q, (g, _) in stored.items() if g and self._lacks_vectors(g)
+            q: g["kg_key"]
+            for q, (g, _) in stored.items()
+            if g and not g.get("withdrawn") and self._lacks_vectors(g)
         }
         if unembedded:
             from kgstore.science.kg2.embedder import embed
@@ -125,8 +123,8 @@ class ScienceSolver:
             embed(self._database, self._options, list(unembedded.values()), writer)
         return len({question.key for question in new} | unembedded.keys())
 
-    def parameters(self, reasoning: Reasoning, _graph: Row | None = None) -> Row:
-        weights = query_parameters(reasoning.under(self._options.preset), SCIENCE)
+    def parameters(self, reasoning: Reasoning, graph: Row | None = None) -> Row:
+        weights = query_parameters(reasoning.under(self._options.preset), SCIENCE, graph)
         return {**weights, "model": model_name(self._options.weights)}
 
     def embed_stored(self, *, only: bool) -> int:
@@ -154,15 +152,14 @@ class ScienceSolver:
         graphs, stored = stored_graphs(self._database, questions), {}
         for question in questions:
             graph = self.pick(graphs[question.key])
-            if graph and not corpus:
-                self._note(
-                    f"The corpus {name!r} is not here, so stored graphs are served as they are."
-                )
-            current = graph is not None and (
-                corpus is None
-                or question.key in renewed
-                or (self._suits(graph, question) and science.is_current(graph, corpus))
+            usable = graph and (not corpus or self._is_ours(graph))
+            current = question.key in renewed or bool(
+                graph and usable and science.is_current(graph, corpus)
             )
+            if current and not corpus:
+                self._note(
+                    f"The corpus {name!r} is not here, so imported graphs are served as they are."
+                )
             stored[question.key] = _Stored(graph, current)
         if corpus and not corpus.complete:
             self._note(f"The corpus {name!r} is partly loaded. `kgstore corpus add` resumes.")
@@ -175,19 +172,16 @@ class ScienceSolver:
             graph["kg_key"]: question
             for question in questions
             for graph, current in [stored[question.key]]
-            if graph and not current and self._suits(graph, question)
+            if graph
+            and not current
+            and self._is_ours(graph)
+            and not (graph.get("provisional") or graph.get("withdrawn"))
         }
-        if not doubtful:
+        if not doubtful or not find_corpus(self._database, self._options.corpus):
             return set()
         searched, supports = retrieve(self._database, self._options, list(doubtful.values()))
         found = {graph: supports[question.key] for graph, question in doubtful.items()}
         return {doubtful[graph].key for graph in science.renew(self._database, searched, found)}
-
-    def _suits(self, graph: Row, question: Question) -> bool:
-        """Whether it need not be built again, as long as its evidence stands."""
-        if _is_format_1(graph):  # some took any "not" for the odd one out
-            return bool(graph["negated"] == stem_of(question).negated)
-        return self._is_ours(graph) and not graph.get("provisional")
 
     def _is_ours(self, graph: Row) -> bool:
         return bool(graph["settings"] == self.settings.key)
@@ -197,25 +191,14 @@ class ScienceSolver:
             graph or {}, model_name(self._options.weights), scoring=True
         )
 
-    def _write(self, questions: Sequence[Question], stored: dict[str, _Stored]) -> None:
-        database, options, written = self._database, self._options, Written.TEXT_ERASED
-        replaced = {
-            question: graph["kg_key"]
-            for question, (graph, _) in stored.items()
-            if graph and (self._is_ours(graph) or _is_format_1(graph))
-        }
-        while written != Written.STORED:
-            if written == Written.TEXT_ERASED:
-                searched, supports = retrieve(database, options, questions)
-                graphs, tuples = self._built(questions, supports)
-            else:
-                tuples = self._new_tuples(supports)
-            built = [
-                Built(q, g, replaced.get(q.key)) for q, g in zip(questions, graphs, strict=True)
-            ]
-            written = science.write_graphs(
-                database, self.settings, searched, built, tuples, running.precision(options)
-            )
+    def _write(self, questions: Sequence[Question]) -> None:
+        searched, supports = retrieve(self._database, self._options, questions)
+        graphs, tuples = self._built(questions, supports)
+        built, precision = (
+            list(zip(questions, graphs, strict=True)),
+            running.precision(self._options),
+        )
+        science.write_graphs(self._database, self.settings, searched, built, tuples, precision)
 
     def _built(
         self, questions: Sequence[Question], supports: Mapping[str, Evidence]
@@ -240,8 +223,3 @@ class ScienceSolver:
     def _new_tuples(self, supports: Mapping[str, Evidence]) -> Extractions:
         cited = [s.sentence for choices in supports.values() for found in choices for s in found]
         return new_tuples(self._database, self._options.extractor, cited)
-
-
-def _is_format_1(graph: Row) -> bool:
-    """Its key covers less than today's, so all that can be said is that its options are ours."""
-    return bool(json.loads(graph["options"])["builder"] == 1)

@@ -13,7 +13,7 @@ from pydantic import Field
 from kgstore import BuildOptions, KGStore, KgstoreError
 from kgstore.core.progress import collecting, hide_bars
 from kgstore.service import limits, queries
-from kgstore.service.client import ServedStore
+from kgstore.service.client import Client
 from kgstore.service.stores import Stores
 
 _INSTRUCTIONS = (
@@ -26,7 +26,7 @@ Found = dict[str, Any]
 
 def serve(options: BuildOptions, *, allow_query: bool) -> None:
     hide_bars()
-    with closing(Stores(options, ServedStore)) as stores:
+    with closing(Stores(options, Client())) as stores:
         _server(stores, cypher=allow_query or queries.is_safe()).run()
 
 
@@ -39,6 +39,7 @@ def _server(stores: Stores, *, cypher: bool) -> MCPServer:
         notes: list[str] = []
         try:
             with collecting(notes):
+                stores.run(stores.options(), KGStore.finish_changes)
                 found = stores.run(stores.options(corpus), work)
         except KgstoreError as error:
             raise ToolError(str(error)) from error

@@ -14,10 +14,10 @@ from starlette.responses import Response
 from kgstore import KGStore
 from kgstore.core.errors import MissingError
 from kgstore.core.progress import collecting
+from kgstore.runtime.uploads import EXTRACTING, QUEUED
 from kgstore.service.address import NOTES_HEADER
 from kgstore.service.model_queue import Batch, BusyError
 from kgstore.service.service import Service
-from kgstore.service.uploads import EXTRACTING, QUEUED
 
 T = TypeVar("T")
 _PATIENCE_SECONDS = 30
@@ -90,6 +90,8 @@ class Call:
     async def _await_uploads(self, state: str, worthwhile: Callable[[], bool]) -> bool:
         waiting = await run_in_threadpool(self._tickets, state)
         while waiting and worthwhile() and time.monotonic() < self._patient_until:
+            if self.service.indexer.stalled:
+                break
             await asyncio.sleep(_POLL_SECONDS)
             waiting &= await run_in_threadpool(self._tickets, state)
         self._early |= bool(waiting)

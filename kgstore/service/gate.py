@@ -31,6 +31,8 @@ class Gate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
+        if scope["path"] == limits.ALIVE:
+            return await Response(status_code=204)(scope, receive, send)
         began, metrics = time.perf_counter(), self._service.metrics
         private = scope["path"].startswith("/v1/") and scope["path"] != LOGIN
 

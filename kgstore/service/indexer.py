@@ -5,28 +5,21 @@ for a model, or for a long file's extraction.
 """
 
 import threading
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 from kgstore import InputError, KGStore, KgstoreError, SetupError, StoreError
 from kgstore.core.background import give_way
-from kgstore.core.errors import DiskError, MissingError, brief
+from kgstore.core.errors import DiskError, MissingError, StalledError, brief
 from kgstore.core.progress import log
-from kgstore.service import documents, limits
+from kgstore.runtime.uploads import EXTRACTING, FAILED, INDEXED, QUEUED, Upload, Uploads
+from kgstore.service import limits
 from kgstore.service.model_queue import ModelQueue
 from kgstore.service.stores import Stores
-from kgstore.service.uploads import EXTRACTING, FAILED, INDEXED, QUEUED, Upload, Uploads
 
 _YIELD_SECONDS = 10
-_CLOSING_SECONDS = 20
 _ATTEMPTS = 5
-
-
-class _Closing(BaseException):
-    """What is left is resumed at the next start."""
 
 
 class Indexer:
@@ -35,10 +28,11 @@ class Indexer:
         """By corpus, the share of the waiting sentences that is extracted."""
         self.obstacles: dict[str, str] = {}
         """By state, what keeps uploads in it, such as a full disk."""
+        self.stalled = False
+        """Whether Neo4j is frozen, so that nobody need wait for an upload."""
         self._stores, self._uploads, self._queue = stores, uploads, queue
-        self._changing = threading.Lock()
         self._setbacks = Counter[str]()
-        self._ends: float | None = None
+        self._closing = False
         self._woken = {QUEUED: threading.Event(), EXTRACTING: threading.Event()}
         self._threads = [
             threading.Thread(target=self._serve, args=stage, daemon=True)
@@ -56,26 +50,9 @@ class Indexer:
         if done < total:
             self._queue.await_idle(_YIELD_SECONDS)
 
-    def delete(self, corpus: str, name: str, *, erase: bool) -> None:
-        with self._changing:
-            uploaded = self._uploads.all(corpus, name)
-            found, own = bool(uploaded), self._uploads.path(Upload(corpus, name, ""))
-
-            def remove(store: KGStore) -> None:
-                nonlocal found
-                documents.paths_named(store, name, own)
-                if paths := [f["path"] for f in documents.stored_files(store).get(name, ())]:
-                    found = True
-                    store.remove_from_corpus(map(Path, paths), erase=erase)
-
-            self._stores.run(self._stores.options(corpus), remove)
-            for upload in uploaded:
-                self._uploads.forget(upload)
-        if not found:
-            raise MissingError(f"The corpus {corpus!r} has no document called {name!r}.")
-
     def close(self) -> None:
-        self._ends = time.monotonic() + _CLOSING_SECONDS
+        """Once all that waits is indexed."""
+        self._closing = True
         for thread in self._threads:
             self.wake()
             thread.join()
@@ -83,37 +60,33 @@ class Indexer:
     def _serve(self, state: str, work: Callable[[list[Upload]], None]) -> None:
         if state == EXTRACTING:
             give_way()
-        with suppress(_Closing):
-            while True:
-                self._woken[state].clear()
-                if self._took_turn(state, work):
-                    self._check_time()
-                elif self._ends and (state == QUEUED or not self._threads[0].is_alive()):
+        while True:
+            self._woken[state].clear()
+            if not self._took_turn(state, work):
+                if self._closing and (state == QUEUED or not self._threads[0].is_alive()):
                     return
-                else:
-                    self._woken[state].wait(limits.RETRY_SECONDS)
+                self._woken[state].wait(limits.RETRY_SECONDS)
 
     def _took_turn(self, state: str, work: Callable[[list[Upload]], None]) -> bool:
         try:
             if waiting := [upload for upload in self._uploads.waiting() if upload.state == state]:
                 work(waiting)
+            elif state == QUEUED and not self._closing:  # a command may have been killed
+                self._stores.run(self._stores.options(), KGStore.finish_changes)
         except (KgstoreError, OSError) as error:
             if str(error) != self.obstacles.get(state):
                 log.warning("Indexing waits: %s", error)
-            self.obstacles[state] = str(error)
+            self.obstacles[state], self.stalled = str(error), isinstance(error, StalledError)
             return False
         self.obstacles.pop(state, None)
+        self.stalled &= state != QUEUED
         return bool(waiting)
 
     def _add_first(self, waiting: list[Upload]) -> None:
         upload = waiting[0]
-        with self._changing, self._failing([upload]):
-            if self._uploads.put_in_place(upload):
-                path, options = self._uploads.path(upload), self._stores.options(upload.corpus)
-                stored, notes = self._stores.run(
-                    options, lambda store: documents.put(store, path, upload.encoding)
-                )
-                self._uploads.mark(upload, EXTRACTING if stored else FAILED, notes)
+        with self._failing([upload]):
+            options = self._stores.options(upload.corpus)
+            self._stores.run(options, lambda store: store.index_upload(upload.name))
         self.wake()
 
     def _extract(self, waiting: list[Upload]) -> None:
@@ -122,8 +95,6 @@ class Indexer:
 
         def between_batches(done: int, total: int) -> None:
             self.progress[corpus] = min(1.0, done / max(1, total))
-            if done < total:
-                self._check_time()
             self.let_questions_by(done, total)
 
         self.progress[corpus] = 0.0
@@ -142,6 +113,8 @@ class Indexer:
         """A fault that waiting does not mend must not hold up other files."""
         try:
             yield
+        except StalledError:
+            raise
         except Exception as error:
             if not isinstance(error, InputError):
                 # Room, Neo4j or a model's download may come back at any time.
@@ -153,7 +126,3 @@ class Indexer:
                 log.error("Indexing %s failed.", uploads[0].name, exc_info=error)
             for upload in uploads:
                 self._uploads.mark(upload, FAILED, [str(error) or brief(error)])
-
-    def _check_time(self) -> None:
-        if self._ends and time.monotonic() > self._ends:
-            raise _Closing

@@ -10,3 +10,6 @@ ROWS_BYTES = 20_000_000
 READERS = 64
 """Requests that may be under way, besides those that wait for a model."""
 RETRY_SECONDS = 5
+CLOSING_SECONDS = 20
+ALIVE = "/alive"
+"""The path that is answered at once, whatever else waits."""

@@ -6,11 +6,12 @@ from typing import Any
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from kgstore import InputError, KgstoreError
-from kgstore.core.errors import DiskError, MissingError, is_full_disk
+from kgstore.core.errors import DiskError, MissingError, NameTakenError, StalledError, is_full_disk
 from kgstore.service import limits, shapes
 from kgstore.service.call import NotYetError
 from kgstore.service.model_queue import BusyError
@@ -30,7 +31,8 @@ _MEANINGS = {
     401: "The token is missing or wrong.",
     403: "The caller is another site, or queries are off.",
     404: "No corpus, document or question has this name.",
-    409: "The corpus's first upload is still being read. See Retry-After.",
+    409: "The corpus's first upload is still being read. See Retry-After. With none, the "
+    "name is that of a file which the command added.",
     413: "The body is past its limit.",
     422: "A field is missing, unknown or out of range.",
     429: "The queue is full. See Retry-After.",
@@ -66,6 +68,11 @@ async def handle(_: Request, error: Exception) -> Response:
             return problem(409, "The corpus's first upload is still being read. Ask again soon.")
         case ClientDisconnect():
             return problem(400, "The body was cut off.")
+        case NameTakenError():  # waiting does not help, so there is no Retry-After
+            return JSONResponse({"detail": str(error)}, 409)
+        case StalledError():
+            later = {"Retry-After": str(limits.RETRY_SECONDS)}
+            return JSONResponse({"detail": str(error), "stalled": True}, 503, later)
         case MissingError():
             return problem(404, str(error))
         case InputError():

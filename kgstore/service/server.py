@@ -1,9 +1,12 @@
 """The application, and the process that serves it."""
 
 import mimetypes
+import os
 import signal
 import socket
 import sys
+import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from importlib import metadata
@@ -16,7 +19,7 @@ from starlette.staticfiles import StaticFiles
 from kgstore import BuildOptions, InputError
 from kgstore.core.progress import hide_bars, log
 from kgstore.runtime import folders
-from kgstore.service import problems, queries
+from kgstore.service import limits, problems, queries
 from kgstore.service.access import Access
 from kgstore.service.address import Address, only_service, published
 from kgstore.service.gate import Gate
@@ -26,7 +29,7 @@ from kgstore.service.stores import Stores
 
 _OWN_NAMES = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _SWITCH_SECONDS = 0.0005  # a stored answer waits this long for a busy thread, at each of its reads
-_CLOSING_SECONDS = 600  # for a client that stalls
+_REPLY_SECONDS = 2
 
 
 def application(service: Service, access: Access) -> FastAPI:
@@ -84,13 +87,26 @@ def serve(
                 lifespan="off",
                 log_level="warning",
                 access_log=False,
-                timeout_graceful_shutdown=_CLOSING_SECONDS,
             )
         )
         # uvicorn raises the signal again when it is done, which would end the process at once.
         signal.signal(signal.SIGTERM, server.handle_exit)
+        threading.Thread(target=_end_in_time, args=(server, service), daemon=True).start()
         announce(address.url, access)
         server.run([listener])
+
+
+def _end_in_time(server: uvicorn.Server, service: Service) -> None:
+    """Neither a client that stalls nor a long file holds up the end. All that the service does
+    survives a kill, and is resumed at its next start."""
+    while not server.should_exit:
+        time.sleep(0.1)
+    time.sleep(limits.CLOSING_SECONDS - _REPLY_SECONDS)
+    while len(service.queue):
+        time.sleep(0.1)
+    time.sleep(_REPLY_SECONDS)
+    log.warning("Stopping with work left. Uploads are indexed at the next start.")
+    os._exit(0)
 
 
 def _listen(host: str, port: int) -> socket.socket:

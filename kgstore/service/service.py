@@ -3,18 +3,17 @@
 import asyncio
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from kgstore import KGStore, KgstoreError
+from kgstore import KGStore
 from kgstore.core.progress import log
+from kgstore.runtime.uploads import Uploads
 from kgstore.service.indexer import Indexer
 from kgstore.service.metrics import Metrics
 from kgstore.service.model_queue import BusyError, ModelQueue
 from kgstore.service.stores import Stores
-from kgstore.service.uploads import Uploads
 
 _WARM_AGAIN_SECONDS = 30
 
@@ -26,6 +25,7 @@ class Service:
         self.home, self.stores, self.cypher = home, stores, cypher
         self.metrics = Metrics()
         self.uploads = Uploads(home)
+        self.uploads.remove_unacknowledged()
         self.queue = ModelQueue(queue, self.metrics.batches.observe)
         self.indexer = Indexer(stores, self.uploads, self.queue)
         self.metrics.queued.set_function(lambda: len(self.queue))
@@ -34,28 +34,13 @@ class Service:
         """The kinds of question whose models are still to be loaded."""
         self.extracting = WeakValueDictionary[str, asyncio.Lock]()
         self._closed = threading.Event()
-        self._reconnecting = threading.Lock()
         threading.Thread(target=self._warm, name="warming", daemon=True).start()
-
-    def is_up(self) -> bool:
-        """If the store is not, this sets about connecting again, and does not wait for that."""
-        up = not self._reconnecting.locked() and self.stores.is_up()
-        if not up and self._reconnecting.acquire(blocking=False):
-            threading.Thread(target=self._reconnect, daemon=True).start()
-        return up
 
     def close(self) -> None:
         self._closed.set()
         self.indexer.close()
         self.queue.close()
         self.stores.close()
-
-    def _reconnect(self) -> None:
-        try:
-            with suppress(KgstoreError):  # each request reports it
-                self.stores.reconnect()
-        finally:
-            self._reconnecting.release()
 
     def _warm(self) -> None:
         """A kind at a time, so that requests get their turn in between."""

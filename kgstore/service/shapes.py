@@ -10,6 +10,7 @@ from kgstore.core import limits as core
 from kgstore.service import limits
 from kgstore.values.options import KINDS, METHODS
 from kgstore.values.relations import RELATIONS
+from kgstore.values.request import Request
 from kgstore.values.walk import WALK_METHODS
 
 Name = Annotated[str, Field(min_length=1, max_length=core.ID_CHARACTERS)]
@@ -51,8 +52,10 @@ class Ask(Body):
     method: str | None = _one_of(WALK_METHODS)
     beta: Betas | None = None
 
-    def asked(self) -> OpenQuestion:
-        return OpenQuestion(question=self.question, id=self.id or "")
+    def request(self) -> Request:
+        """The service extracts long documents itself, outside the queue."""
+        question = OpenQuestion(question=self.question, id=self.id or "")
+        return Request(question, self.reasoning(), wait=False, **self.model_dump(include={"top"}))
 
 
 class Find(Ask):
@@ -123,12 +126,14 @@ class PageToken(BaseModel):
 
 class Problem(BaseModel):
     detail: str = Field(description="The cause, and what to do.")
+    stalled: bool = Field(False, description="Neo4j, or a holder of its locks, is frozen.")
 
 
 class Health(BaseModel):
     status: Literal["ready", "starting", "unavailable"]
     store: bool
     models: bool
+    detail: str | None = Field(None, description="Why it is unavailable.")
 
 
 class Argument(BaseModel):

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from kgstore.core.errors import MissingError
-from kgstore.core.progress import bar
+from kgstore.core.progress import tracked
 from kgstore.core.streams import batched
 from kgstore.store.corpus import Corpus, find_corpus
 from kgstore.store.database import Database, Row, Transaction
@@ -32,6 +33,8 @@ class Entry:
     stale: bool = False
     """Its corpus has changed since its evidence was last looked up."""
     corpus: str | None = None
+    withdrawn: bool = False
+    """Text that it cited has been removed, so its question must be answered anew."""
 
 
 def entries(database: Database, ids: Sequence[str] | None = None) -> list[Entry]:
@@ -52,7 +55,7 @@ def entries(database: Database, ids: Sequence[str] | None = None) -> list[Entry]
 
 def _entry(row: Row, corpus: Corpus | None) -> Entry:
     version = row.pop("version")
-    row["stale"] = corpus is not None and corpus.version != version
+    row["stale"] = row["withdrawn"] or (corpus is not None and corpus.version != version)
     row["embedded_by"] = tuple(row["embedded_by"] or ())
     return Entry(**{**row, "context": row["context"] or "", "question": row["question"] or ""})
 
@@ -65,14 +68,13 @@ def counts(database: Database) -> dict[str, dict[str, int]]:
     }
 
 
-def delete(database: Database, graphs: Sequence[Entry]) -> None:
-    with bar("Deleting", len(graphs), "graph") as progress:
-        for keys in batched((entry.graph for entry in graphs), _DELETED_AT_ONCE):
+def delete(database: Database, graphs: Sequence[str]) -> None:
+    """By their keys. A question goes with its last graph."""
 
-            def delete_batch(transaction: Transaction, keys: list[str] = keys) -> None:
-                owners = [row["key"] for row in transaction.run("read/owners", keys=keys)]
-                prune(transaction, *delete_graphs(transaction, keys))
-                transaction.run("write/prune_questions", keys=owners)
+    def delete_some(keys: list[str], transaction: Transaction) -> None:
+        owners = [row["key"] for row in transaction.run("read/owners", keys=keys)]
+        prune(transaction, *delete_graphs(transaction, keys))
+        transaction.run("write/prune_questions", keys=owners)
 
-            database.transact(delete_batch)
-            progress.update(len(keys))
+    for keys in batched(tracked(graphs, "Deleting", "graph"), _DELETED_AT_ONCE):
+        database.transact(partial(delete_some, keys))

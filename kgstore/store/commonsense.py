@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from kgstore.store.corpus import backend
 from kgstore.store.database import Database, Row, Transaction
-from kgstore.store.deletion import delete_graphs
 from kgstore.store.entities import Home
 from kgstore.store.questions import write_questions
 from kgstore.store.settings import Settings
@@ -32,20 +31,14 @@ def write_graphs(
     precision: str | None = None,
     corpus: str = "default",
 ) -> None:
-    """One transaction for them all. A graph that is there stays, unless it misread a negation."""
+    """One transaction for them all. A graph that is there stays."""
     home = Home(corpus, backend(database))
     rows = [
         graph_row(settings, question.key, made, precision, home)
         for question, made in zip(questions, graphs, strict=True)
     ]
-    negated = {row["graph"]["kg_key"]: row["graph"]["negated"] for row in rows}
 
     def write(transaction: Transaction) -> None:
-        stored = transaction.run("read/graphs", keys=list(negated))
-        misread = [
-            r["key"] for r in stored if r["graph"].get("negated", False) != negated[r["key"]]
-        ]
-        delete_graphs(transaction, misread)
         write_questions(transaction, questions)
         transaction.run("write/commonsense", graphs=rows)
 

@@ -1,11 +1,17 @@
 """The records of corpora and their documents."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from itertools import chain, count
+from pathlib import PurePath
 from typing import NamedTuple
 
+from kgstore.core.errors import MissingError
 from kgstore.core.keys import content_key
+from kgstore.runtime.uploads import Upload, Uploads
 from kgstore.store.database import Database, Row, Transaction
+from kgstore.store.retrying import unchanged
 from kgstore.values.documents import Sentence
 
 
@@ -18,7 +24,8 @@ class Document(NamedTuple):
     digest: str | None = None
     """Of the file's bytes and of how they were read. None where format 1 left it half added."""
     sentences: int = 0
-    source: str | None = None
+    source: str = ""
+    """The name that it is listed and cited by. No other document of its corpus has it."""
     size: int | None = None
     content: str | None = None
     """A hash of the file's bytes alone, by which it is known after a move."""
@@ -26,6 +33,8 @@ class Document(NamedTuple):
     """A hash of the passages that it gave."""
     inherited: bool = False
     """Whether any of its sentences has a key from format 1."""
+    uploaded: bool = False
+    """Whether it came through the service, which keeps its file."""
 
 
 @dataclass(frozen=True)
@@ -72,25 +81,56 @@ def find_corpus(database: Database, name: str) -> Corpus | None:
     return next((c for c in read_corpora(database, [corpus_key(database, name)]) if c.files), None)
 
 
+def require_corpus(database: Database, name: str) -> Corpus:
+    if corpus := find_corpus(database, name):
+        return corpus
+    others = [other for other in list_corpora(database) if other.files]
+    option = "" if name == "default" else f" --corpus {name}"
+    advice = f"Add one with `kgstore corpus add FOLDER{option}`."
+    if any(other.name == name for other in others):
+        switch = "Set" if backend(database) == "neo4j" else "Unset"
+        advice += f" {switch} ELASTICSEARCH_URL to use the one of that name in the other back end."
+    elif others:
+        advice += f" Or pick one with --corpus: {', '.join(other.name for other in others)}."
+    raise MissingError(f"There is no corpus called {name!r}. {advice}")
+
+
 def documents(
     database: Database, corpus: Corpus, unless_read_by: Sequence[str] | None = None
 ) -> list[Document]:
     found = database.read("read/documents", corpus=corpus.key, unless=unless_read_by)
-    rows = (row["document"] for row in found)
-    return [
-        Document(row["kg_key"], **{name: row[name] for name in row.keys() & Document._fields[1:]})
-        for row in rows
-    ]
+    uploads, listed = Uploads(database.login.connections.home), []
+    for row in (row["document"] for row in found):
+        if row.get("uploaded"):  # its home may have been moved, or restored elsewhere
+            row["path"] = str(uploads.path(Upload(corpus.name, row["source"])))
+        fields = {name: row[name] for name in row.keys() & Document._fields[1:]}
+        listed.append(Document(row["kg_key"], **fields))
+    return listed
 
 
-def current_editions(database: Database, editions: Iterable[str]) -> set[str]:
+def unique_name(path: PurePath, wanted: str, taken: Container[str]) -> str:
+    """The name that is `wanted`, with as many of its path's folders before it as that takes."""
+    lengths = range(len(PurePath(wanted).parts) + 1, len(path.parts) + 1)
+    longer = (PurePath(*path.parts[-length:]).as_posix() for length in lengths)
+    numbered = (f"{path.as_posix()} ({number})" for number in count(2))
+    return next(name for name in chain([wanted], longer, numbered) if name not in taken)
+
+
+def current_editions(database: Database | Transaction, editions: Iterable[str]) -> dict[str, str]:
+    """Those that are in a corpus now, each with its document's name."""
     rows = database.read("read/current_editions", editions=list(editions))
-    return {row["edition"] for row in rows}
+    return {row["edition"]: row["source"] for row in rows}
 
 
-def last_erase(transaction: Transaction) -> int:
-    """The revision at which text was last erased. What was searched before it may hold that."""
-    return int(transaction.run("read/last_erase")[0]["erased"])
+def watching(database: Database, corpus: Corpus) -> AbstractContextManager[None]:
+    """For a search. One that spans a change may see half of it."""
+
+    def version() -> tuple[str, str] | None:
+        now = find_corpus(database, corpus.name)
+        return (now.index, now.version) if now else None
+
+    seen = corpus.index, corpus.version
+    return unchanged(f"The corpus {corpus.name!r}", seen, version, strict=False)
 
 
 def mark_reindexed(database: Database, corpus: Corpus) -> None:

@@ -1,25 +1,38 @@
 """The connection to Neo4j, its transactions, and its errors in kgstore's words."""
 
 import re
+import secrets
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import neo4j
-from neo4j.exceptions import ClientError, DatabaseError, DriverError, Neo4jError, TransientError
+from neo4j.exceptions import (
+    AuthError,
+    ClientError,
+    ConnectionAcquisitionTimeoutError,
+    DatabaseError,
+    DriverError,
+    Neo4jError,
+)
 
-from kgstore.core.errors import InputError, StoreError, brief
+from kgstore.core.errors import InputError, StalledError, StoreError, UnreachableError, brief
 from kgstore.runtime import disk
 from kgstore.store.login import Login as Login
 from kgstore.store.parameters import check_parameters
 from kgstore.store.queries import cypher, with_identifiers
+from kgstore.store.retrying import retrying
+from kgstore.store.watchdog import SILENT_SECONDS, Watchdog
 
-FORMAT = 2
+FORMAT = 3
 _OLDEST_SERVER = (5, 26)
 _DIALECT = "CYPHER 5 "  # a newer server may default to Cypher 25, which 5.26 does not know
-_DEADLOCKS = 10
-_RETRY_SECONDS = 2.0  # a stopped server must not cost the default 30
+_COLLISIONS = 10
+_ENDED_WAITING = "Transaction.(Terminated|LockClientStopped)"
+_BEAT_SECONDS = 2.0
 
 Row = dict[str, Any]
 T = TypeVar("T")
@@ -34,7 +47,7 @@ class _Rows(list[Any]):
 
 
 class Transaction:
-    def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
+    def __init__(self, transaction: neo4j.Transaction) -> None:
         self._transaction = transaction
 
     def run(
@@ -47,6 +60,10 @@ class Transaction:
         keys = result.keys()
         return [dict(zip(keys, record, strict=True)) for record in result]
 
+    def read(self, name: str, /, **parameters: Any) -> list[Row]:
+        """So that what reads a Database can read under a write's lock too."""
+        return self.run(name, **parameters)
+
 
 class Database:
     """Threads may share one: each call has a session of its own."""
@@ -54,20 +71,14 @@ class Database:
     def __init__(self, login: Login, *, upgrade: bool = True) -> None:
         """Without `upgrade` the store is only looked at, and may have an older format."""
         self.login = login
+        self._driver = _driver(login)
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        self._owner = secrets.token_hex(8)
+        self._watchdog = Watchdog(self._owner, self._unwatched, self._replace_driver)
+        self._reconnecting = threading.Lock()
         try:
-            self._driver = neo4j.GraphDatabase.driver(
-                login.uri,
-                auth=(login.username, login.password) if login.password else None,
-                connection_timeout=10,
-                max_transaction_retry_time=_RETRY_SECONDS,
-                initial_retry_delay=0.2,
-                notifications_min_severity="OFF",
-                telemetry_disabled=True,
-            )
-        except (DriverError, ValueError) as error:
-            raise StoreError(login.advice(error)) from error
-        try:
-            self._check_versions()
+            # Another command may be restarting the managed server, to upgrade it.
+            retrying(self._check_versions, self.reconnect if login.server and upgrade else None)
             if upgrade:
                 # Imported here, since its steps use this class.
                 from kgstore.store.migrations.upgrade import run_pending_steps
@@ -78,11 +89,20 @@ class Database:
             raise
 
     def close(self) -> None:
+        self._watchdog.close()
         self._driver.close()
 
+    def reconnect(self) -> None:
+        """Start the managed Neo4j again if it has stopped, and follow it to its new port."""
+        with self._reconnecting:
+            if server := self.login.server:
+                login = replace(Login.managed(server), connections=self.login.connections)
+                if login != self.login:
+                    self.login = login
+                    self._replace_driver()
+
     def read(self, name: str, /, **parameters: Any) -> list[Row]:
-        with self._session() as session:
-            return session.execute_read(lambda tx: Transaction(tx).run(name, None, **parameters))
+        return self._run(neo4j.READ_ACCESS, lambda transaction: transaction.run(name, **parameters))
 
     def stream(self, name: str, /, **parameters: Any) -> Iterator[Row]:
         """Like `read`, for results too large to hold."""
@@ -95,44 +115,51 @@ class Database:
     def transact(self, work: Callable[[Transaction], T]) -> T:
         """Run `work` in one write transaction. It may be run again, so it must be idempotent."""
 
-        def locked(managed: neo4j.ManagedTransaction) -> T:
-            transaction = Transaction(managed)
+        def locked(transaction: Transaction) -> T:
             for store in transaction.run("write/lock"):
                 _require_current(store["format"])
             return work(transaction)
 
         self._require_room()
-        with self._session() as session:
-            return _write(session, locked)
+        return self._run(neo4j.WRITE_ACCESS, locked)
 
     @contextmanager
-    def holding(self, name: str, /, **parameters: Any) -> Iterator[None]:
-        """Hold the locks that a query takes, and commit nothing. They die with this process."""
-        with self._session() as session, closing(session.begin_transaction()) as transaction:
-            transaction.run(_DIALECT + cypher(name), parameters).consume()
-            yield
+    def taking_turn(self, corpus: str) -> Iterator[None]:
+        """Hold a corpus's lock, and commit nothing. The lock dies with this process."""
+        done = threading.Event()
+
+        def beat() -> None:
+            with suppress(Neo4jError, DriverError):  # the next write finds the turn lost
+                while not done.wait(_BEAT_SECONDS):
+                    transaction.run("server/beat", corpus=corpus)
+
+        with (
+            self._session(neo4j.WRITE_ACCESS) as session,
+            closing(session.begin_transaction({"kgstore": self._owner, "corpus": corpus})) as held,
+        ):
+            transaction, heart = Transaction(held), threading.Thread(target=beat, daemon=True)
+            transaction.run("corpus/turn", corpus=corpus)
+            heart.start()
+            try:
+                yield
+            finally:
+                done.set()
+                heart.join()
 
     def claim(self) -> None:
         """Mark the store as of this format. It waits for the write that is under way."""
         self._require_room()
-        with self._session() as session:
-            _write(session, lambda tx: Transaction(tx).run("schema/stamp", format=FORMAT))
+        self._run(neo4j.WRITE_ACCESS, lambda tx: tx.run("schema/stamp", format=FORMAT))
 
     def change_schema(self, name: str, **identifiers: str) -> None:
         """Run a file of schema statements, and wait for its indexes."""
 
-        def change(transaction: neo4j.ManagedTransaction) -> None:
+        def change(transaction: Transaction) -> None:
             for statement in with_identifiers(name, identifiers).strip().split(";\n"):
-                transaction.run(_DIALECT + statement).consume()
+                transaction._transaction.run(_DIALECT + statement).consume()
 
         self.transact(lambda _: None)  # a write's checks; no transaction may do both kinds of work
-        with self._session() as session:
-            try:
-                _write(session, change)
-            except Neo4jError as error:
-                if "AlreadyExists" not in (error.code or ""):
-                    raise
-                _write(session, change)  # another process made it at the same moment
+        self._run(neo4j.WRITE_ACCESS, change)
         while self.read("schema/await"):
             time.sleep(0.05)
 
@@ -167,44 +194,87 @@ class Database:
             if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST_SERVER:
                 raise StoreError(f"{self.login.uri} runs Neo4j {version}. Use 5.26 or later.")
 
-    @contextmanager
-    def _session(self, mode: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
-        with (
-            self._errors(),
-            self._driver.session(
-                database=self.login.database,
-                default_access_mode=mode,
-                bookmark_manager=self._driver.execute_query_bookmark_manager,
-            ) as session,
-        ):
-            yield session
+    def _run(self, mode: str, work: Callable[[Transaction], T]) -> T:
+        """One transaction. Neo4j rolls back one of two that collide, and that one is sent again.
+        The driver would do so too, but would also wait for a server that is stopped or frozen."""
+        with self._session(mode) as session:
+
+            def commit() -> T:
+                with session.begin_transaction({"kgstore": self._owner}) as transaction:
+                    return work(Transaction(transaction))
+
+            for _ in range(_COLLISIONS):
+                try:
+                    return commit()
+                except Neo4jError as error:
+                    if not re.search("DeadlockDetected|Schema.*AlreadyExists", error.code or ""):
+                        raise
+            return commit()
+
+    def _unwatched(self, name: str, **parameters: Any) -> list[Row]:
+        with self._driver.session(database=self.login.database) as session:
+            return session.run(_DIALECT + cypher(name), parameters).data()
+
+    def _replace_driver(self) -> None:
+        earlier, self._driver = self._driver, _driver(self.login)
+        earlier.close()
 
     @contextmanager
-    def _errors(self) -> Iterator[None]:
+    def _session(self, mode: str) -> Iterator[neo4j.Session]:
+        if self._watchdog.frozen:
+            raise StalledError(self.login.frozen())
         try:
-            yield
-        except (Neo4jError, DriverError) as error:
-            if server := self.login.server:
-                if isinstance(error, DatabaseError):
-                    server.end_if_broken()
-                if not isinstance(error, ClientError) and not disk.has_room(server.home):
-                    raise disk.full(server.home) from error
-            raise StoreError(self.login.advice(error)) from error
+            with (
+                self._watchdog.watching(),
+                self._driver.session(
+                    database=self.login.database,
+                    default_access_mode=mode,
+                    bookmark_manager=self._bookmarks,
+                ) as session,
+            ):
+                yield session
+        except (Neo4jError, DriverError, OSError) as error:
+            if self._watchdog.frozen or isinstance(error, ConnectionAcquisitionTimeoutError):
+                self._watchdog.frozen = True
+                raise StalledError(self.login.frozen()) from error
+            if isinstance(error, OSError):
+                raise
+            raise self._failure(error) from error
+
+    def _failure(self, error: Neo4jError | DriverError) -> StoreError:
+        if isinstance(error, Neo4jError) and re.search(_ENDED_WAITING, error.code or ""):
+            return StalledError(
+                f"Another program holds a lock in Neo4j, and has done nothing for {SILENT_SECONDS} "
+                "s. It may be a frozen kgstore service or command: resume it or end it, and run "
+                "this command again. What was stored is kept."
+            )
+        if server := self.login.server:
+            if isinstance(error, DatabaseError):
+                server.end_if_broken()
+            if not isinstance(error, ClientError) and not disk.has_room(server.home):
+                return disk.full(server.home)
+        is_refusal = isinstance(error, ClientError) and not isinstance(error, AuthError)
+        return (StoreError if is_refusal else UnreachableError)(self.login.advice(error))
 
     def _require_room(self) -> None:
         if self.login.server:
             disk.require_room(self.login.server.home)
 
 
-def _write(session: neo4j.Session, work: Callable[[neo4j.ManagedTransaction], T]) -> T:
-    """The driver's retries are bound by time, which one slow transaction can use up."""
-    for _ in range(_DEADLOCKS):
-        try:
-            return session.execute_write(work)
-        except TransientError as error:
-            if "DeadlockDetected" not in (error.code or ""):
-                raise
-    return session.execute_write(work)
+def _driver(login: Login) -> neo4j.Driver:
+    try:
+        return neo4j.GraphDatabase.driver(
+            login.uri,
+            auth=(login.username, login.password) if login.password else None,
+            connection_timeout=10,
+            connection_acquisition_timeout=SILENT_SECONDS,
+            connection_write_timeout=SILENT_SECONDS,
+            liveness_check_timeout=1,  # Neo4j may have been restarted since a connection's last use
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
+    except (DriverError, ValueError) as error:
+        raise StoreError(login.advice(error)) from error
 
 
 def _refuse_newer(format: int) -> None:

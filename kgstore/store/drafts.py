@@ -18,6 +18,7 @@ from kgstore.store.corpus import Corpus, Document, backend, corpus_key, read_cor
 from kgstore.store.database import Database, Row, Transaction
 from kgstore.store.deletion import prune
 from kgstore.store.passages import keep_attached, write_passages
+from kgstore.store.withdrawal import withdraw
 from kgstore.values.documents import StoredPassage
 
 _SETTLED_AT_ONCE = 20_000
@@ -37,6 +38,13 @@ def drafts(database: Database, corpus: Corpus) -> dict[str, str]:
     return {r["key"]: r["edition"] for r in database.read("corpus/drafts", corpus=corpus.key)}
 
 
+def interrupted(database: Database) -> list[str]:
+    """The names of the corpora whose last change has neither ended nor a process behind it."""
+    edited = database.read("corpus/being_edited", backend=backend(database))
+    live = {row["corpus"] for row in database.read("server/transactions")} if edited else ()
+    return [row["name"] for row in edited if row["key"] not in live]
+
+
 @contextmanager
 def editing(database: Database, name: str) -> Iterator["Editor"]:
     """Wait for the sole right to change a corpus. So any draft that is there was abandoned."""
@@ -45,7 +53,7 @@ def editing(database: Database, name: str) -> Iterator["Editor"]:
     )
     waiting.start()
     try:
-        with database.holding("corpus/turn", corpus=corpus_key(database, name)):
+        with database.taking_turn(corpus_key(database, name)):
             waiting.cancel()
             editor = Editor(database, name)
             yield editor
@@ -60,7 +68,11 @@ class Editor:
         self._key = corpus_key(database, name)
         self._token = secrets.token_hex(8)
         new = {"name": name, "backend": backend(database), "index": secrets.token_hex(6)}
-        database.write("corpus/begin", corpus=self._key, editor=self._token, **new)
+        (earlier,) = database.write("corpus/begin", corpus=self._key, editor=self._token, **new)
+        self.interrupted: bool = earlier["interrupted"]
+        """Whether the last editor did not get to its end."""
+        self.removal: str | None = earlier["removal"]
+        """What that one had still to remove."""
         self.corpus = self.current()
 
     def current(self) -> Corpus:
@@ -68,6 +80,12 @@ class Editor:
 
     def end(self) -> None:
         self._transact(lambda transaction, _: transaction.run("corpus/end", corpus=self._key))
+
+    def plan(self, removal: str | None) -> None:
+        """Record a removal before its first step, and None after its last."""
+        self._transact(
+            lambda tx, _: tx.run("corpus/plan_removal", corpus=self._key, removal=removal)
+        )
 
     def stage(self, begun: Sequence[Document], passages: Sequence[StoredPassage]) -> None:
         """Start drafts for these documents, and add passages to those or to earlier ones."""
@@ -119,7 +137,9 @@ class Editor:
             unsettled = self._transact(settle_some)
 
     def discard(self, keys: Sequence[str]) -> None:
-        """Delete drafts, with what only they hold. A sentence that a graph cites stays for it."""
+        """Delete drafts, with what only they hold, and withdraw the graphs that cite any of it.
+        No graph can come to cite it meanwhile: a write checks that a document holds its text."""
+        withdraw(self._database, self._database.read("corpus/citing", drafts=list(keys)))
         some = {"drafts": list(keys), "limit": _RELEASED_AT_ONCE}
 
         def discard_some(transaction: Transaction, _: str) -> bool:
@@ -177,4 +197,5 @@ class Editor:
 
 def _properties(document: Document) -> Row:
     row = document._asdict()
-    return {"kg_key": row.pop("key"), **row, "inherited": document.inherited or None}
+    flags = {name: row[name] or None for name in ("inherited", "uploaded")}
+    return {"kg_key": row.pop("key"), **row, **flags}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from neo4j.exceptions import AuthError, Neo4jError
 
 from kgstore.core.errors import brief
-from kgstore.runtime.server import USERNAME, Server
+from kgstore.runtime.server import USERNAME, Server, thawing
 from kgstore.store.connections import Connections
 
 
@@ -41,9 +41,17 @@ class Login:
     def managed(cls, server: Server) -> "Login":
         return cls(server.start().bolt_url, USERNAME, server.password(), "neo4j", server)
 
+    def frozen(self) -> str:
+        running = self.server and self.server.status()
+        fix = thawing(running.pid) if running else "Check that server."
+        return (
+            f"Neo4j at {self._shown_uri} does not answer: it is frozen or overloaded.\n"
+            f"{fix} What was stored is kept."
+        )
+
     def advice(self, error: Exception) -> str:
         """The driver's error, with its fix."""
-        uri, server = re.sub(r"//.*@", "//", self.uri), self.server
+        uri, server = self._shown_uri, self.server
         if isinstance(error, AuthError):
             fix = (
                 f"Put its password in {server.password_file}; or delete that file, and run "
@@ -69,6 +77,10 @@ class Login:
             else f"Check {self._setting('uri')}"
         )
         return f"Cannot reach Neo4j at {uri}: {brief(error)}\n{fix}. What was stored is kept."
+
+    @property
+    def _shown_uri(self) -> str:
+        return re.sub(r"//.*@", "//", self.uri)
 
     def _setting(self, name: str) -> str:
         return f"Connections.neo4j_{name}" if self.named_in_code else f"NEO4J_{name.upper()}"

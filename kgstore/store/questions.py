@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from kgstore.core.errors import ChangedError
 from kgstore.store.combinations import covered
 from kgstore.store.database import Database, Row, Transaction
 from kgstore.values.question import Question
@@ -53,3 +54,10 @@ def stored_graphs(database: Database, questions: Sequence[Question]) -> dict[str
 def _covers(question: Question) -> list[list[str] | None]:
     found = covered(question.labels, question.choices)
     return [None if labels is None else list(labels) for labels in found]
+
+
+def stored_question(database: Database, graph: str) -> Question:
+    """The one with choices that has this graph."""
+    for row in database.read("read/question", graph=graph):
+        return Question(**row)
+    raise ChangedError("The question keeps being deleted. Ask it again.")

@@ -1,16 +1,17 @@
 """Storing the graphs of open questions, and reading their replies."""
 
-from kgstore.core.errors import InputError
-from kgstore.store.corpus import Corpus, last_erase
+from kgstore.core.errors import ChangedError, InputError
+from kgstore.store.corpus import Corpus
 from kgstore.store.database import Database, Row, Transaction
 from kgstore.store.deletion import delete_graphs, prune
 from kgstore.store.reasoning import PATHS_SHOWN, choice_rows, level_paths
-from kgstore.store.science import is_current
+from kgstore.store.science import is_outdated
 from kgstore.store.settings import Settings
 from kgstore.values.asking import AnswerPath, OpenGraph, OpenQuestion, ReadingWeights, Retrieved
 from kgstore.values.documents import Sentence, StoredPassage
 from kgstore.values.options import OPEN, Reasoning
 from kgstore.values.replies import Citation, Hit, Reply
+from kgstore.values.results import Path
 
 NOT_FOUND = "none"
 """The label of the row that stands for no answer."""
@@ -35,11 +36,10 @@ def write_graph(
     question: OpenQuestion,
     graph: OpenGraph,
     precision: str | None,
-) -> bool:
-    """False if text that it cites has left the store. It replaces no graph of a later corpus."""
+) -> None:
+    """It replaces no graph of a later corpus. A ChangedError if text that it cites is gone."""
     key = settings.graph_key(question.key)
     places = {found.passage.key: f"{key}.p{n}" for n, found in enumerate(graph.retrieved)}
-    sentences = list({s.key for found in graph.retrieved for s in found.passage.sentences})
     rows = {
         "question": {"kg_key": question.key, "id": question.id, "text": question.question},
         "graph": {
@@ -54,37 +54,35 @@ def write_graph(
         "readings": [_reading(f"{key}.r{n:02}", r, places) for n, r in enumerate(graph.readings)],
     }
 
-    def write(transaction: Transaction) -> bool:
-        held = transaction.run("corpus/stored_keys", sentences=sentences, passages=[])
-        if len(held) < len(sentences) or last_erase(transaction) > corpus.revision:
-            return False
+    def write(transaction: Transaction) -> None:
+        if len(transaction.run("read/held_passages", keys=list(places))) < len(places):
+            raise ChangedError(f"The corpus {corpus.name!r} keeps changing. Ask again.")
         for row in transaction.run("read/graphs", keys=[key]):
-            stored = row["graph"]
-            if is_current(stored, corpus) or stored.get("corpus_revision", 0) > corpus.revision:
-                return True
+            if not is_outdated(row["graph"], corpus):
+                return
         released = delete_graphs(transaction, [key])
         transaction.run("write/open_graph", **rows)
         prune(transaction, *released)
-        return True
 
-    return database.transact(write)
+    database.transact(write)
 
 
-def read_reply(
-    database: Database, question: OpenQuestion, graph: str, parameters: Row
-) -> Reply | None:
-    """None if the graph is gone."""
-    rows = choice_rows(database, OPEN, [graph], parameters).get(graph)
-    if not rows:
-        return None
+def best_paths(rows: list[Row]) -> list[tuple[Path, Row]]:
+    """Those to the answer, each with its row. The first is the one that is cited."""
     best = next(row for row in rows if row["best"])
-    found = best["label"] != NOT_FOUND
     pairs = [
         pair
-        for level in (best["levels"] if found else ())
+        for level in (best["levels"] if best["label"] != NOT_FOUND else ())
         for pair in zip(level_paths(best["text"], level), level["paths"], strict=True)
     ]
-    pairs.sort(key=lambda pair: -pair[0].share)
+    return sorted(pairs, key=lambda pair: -pair[0].share)
+
+
+def read_reply(database: Database, question: OpenQuestion, graph: str, parameters: Row) -> Reply:
+    rows = choice_rows(database, OPEN, [graph], parameters).get(graph)
+    if not rows:
+        raise ChangedError(f"The graph of question {question.id} keeps being deleted. Ask again.")
+    best, pairs = next(row for row in rows if row["best"]), best_paths(rows)
     cited = pairs[0][1]["cited"] if pairs else []
     excerpts = database.read("read/open_passages", graph=graph, method=parameters["method"])
     return Reply(
@@ -96,7 +94,7 @@ def read_reply(
             if row["rank"] or row["key"] in {c["excerpt"] for c in cited}
         ),
         paths=tuple(path for path, _ in pairs[:PATHS_SHOWN]),
-        answer=best["text"] if found else None,
+        answer=best["text"] if pairs else None,
         probability=best["probability"],
         citations=tuple(
             Citation(c["quote"], c["source"], c["page"], c["line"], c["heading"]) for c in cited

@@ -1,16 +1,18 @@
 """Running the reasoning queries. No score is computed here: rows only become values."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import Any, Protocol
 
 from kgstore.core import limits
-from kgstore.core.errors import StoreError
-from kgstore.store.database import Database, Row
+from kgstore.core.errors import ChangedError
+from kgstore.store.database import Database, Row, Transaction
+from kgstore.store.retrying import unchanged
 from kgstore.values.options import COMMONSENSE, OPEN, PAPER, SCIENCE, Reasoning
 from kgstore.values.results import Choice, Path, Result, Step
-from kgstore.values.weights import DEFAULTS, PAPER_WEIGHTS, SCORERS, WHOLE_CONTEXT
+from kgstore.values.weights import DEFAULTS, PAPER_SHARPNESS, PAPER_WEIGHTS, SCORERS
 
 PATHS_SHOWN = 3
 _LIKELY, _CLEAR_LEAD = 0.5, 1.5
@@ -35,14 +37,14 @@ def query_name(kind: str, method: str) -> str:
     return f"reason/science/{method}" if kind == SCIENCE else "reason/commonsense"
 
 
-def query_parameters(reasoning: Reasoning, kind: str, *, whole: bool = False) -> Row:
-    """`whole` is for a graph that was inferred from its whole context."""
-    method = reasoning.method_for(kind)
-    weights, paper = (WHOLE_CONTEXT if whole else DEFAULTS)[kind][method], reasoning.preset == PAPER
+def query_parameters(reasoning: Reasoning, kind: str, graph: Row | None = None) -> Row:
+    """A `graph` of an earlier format brings the weights that it was answered with."""
+    method, paper = reasoning.method_for(kind), reasoning.preset == PAPER
+    own = json.loads((graph or {}).get("weights", "{}")).get(method, {})
+    weights = DEFAULTS[kind][method]._replace(**own)
     if paper:
-        weights = PAPER_WEIGHTS[kind]._replace(
-            sharpness=weights.sharpness, certainty=weights.certainty, threshold=weights.threshold
-        )
+        sharpness = PAPER_SHARPNESS.get((kind, method), weights.sharpness)
+        weights = PAPER_WEIGHTS[kind]._replace(sharpness=sharpness)
     parameters: Row = {"method": method}
     parameters |= {s.identifiers["weight"]: 0.0 if paper else s.weight for s in SCORERS}
     for name, default in weights._asdict().items():
@@ -53,7 +55,11 @@ def query_parameters(reasoning: Reasoning, kind: str, *, whole: bool = False) ->
 
 
 def choice_rows(
-    database: Database, kind: str, graphs: Sequence[str], parameters: Row, paths: int = PATHS_SHOWN
+    database: Database | Transaction,
+    kind: str,
+    graphs: Sequence[str],
+    parameters: Row,
+    paths: int = PATHS_SHOWN,
 ) -> dict[str, list[Row]]:
     """The rows of the kind's reasoning query, by graph."""
     by_graph = defaultdict(list)
@@ -67,32 +73,23 @@ def choice_rows(
 def whole_rows(
     database: Database, kind: str, graphs: Sequence[Row], parameters: Row
 ) -> dict[str, list[Row]]:
-    """`choice_rows` of those graphs that had their vectors, and were not replaced meanwhile.
+    """`choice_rows` of these graphs, or a ChangedError if one was replaced meanwhile. A science
+    graph is marked as embedded after its vectors are written, and loses that mark first."""
+    keys = [graph["kg_key"] for graph in graphs]
 
-    Neo4j shows a query what others commit while it runs. So a graph is marked as embedded only
-    after its vectors are written, and loses that mark before it is replaced.
-    """
-    if kind != SCIENCE:
+    def states(stored: Iterable[Row]) -> set[tuple[str, int, bool]]:
+        model = parameters.get("model")
+        return {(g["kg_key"], g["built_at"], model in g.get("embedded_by", ())) for g in stored}
+
+    def now() -> set[tuple[str, int, bool]]:
+        return states(row["graph"] for row in database.read("read/graphs", keys=keys))
+
+    whole = {(key, built, kind == SCIENCE) for key, built, _ in states(graphs)}
+    if states(graphs) != whole:
+        raise ChangedError("A question's graph keeps changing. Ask again.")
+    with unchanged("A question's graph", whole, now):
         paths = limits.GRAPH_INFERENCES if kind == COMMONSENSE else PATHS_SHOWN
-        return choice_rows(database, kind, [g["kg_key"] for g in graphs], parameters, paths)
-
-    def embedded(stored: Iterable[Row]) -> set[tuple[str, int]]:
-        model = parameters["model"]
-        return {(g["kg_key"], g["built_at"]) for g in stored if model in g.get("embedded_by", ())}
-
-    def still_whole() -> set[str]:
-        now = embedded(row["graph"] for row in database.read("read/graphs", keys=keys))
-        return {key for key, _ in before & now}
-
-    before = embedded(graphs)
-    keys = sorted(key for key, _ in before)
-    try:
-        rows = choice_rows(database, kind, keys, parameters)
-    except StoreError:  # it may have met a node that had just been deleted
-        if len(still_whole()) == len(keys):
-            raise
-        return {}
-    return {key: rows[key] for key in still_whole() & rows.keys()}
+        return choice_rows(database, kind, keys, parameters, paths)
 
 
 def level_paths(label: str, level: Row) -> list[Path]:
@@ -150,10 +147,15 @@ def _borne_out(paths: Sequence[Path], negated: bool) -> bool:
     return bool(cited) and max(judged, default=1) > 0
 
 
+def shown_paths(rows: list[Row]) -> tuple[Path, ...]:
+    best = next(row for row in rows if row["best"])
+    return _rivals_paths(rows) if best["negated"] else strongest_paths(best)
+
+
 def to_result(rows: list[Row], question: Asked, kind: str, method: str) -> Result:
     best = [row for row in rows if row["best"]]
     negated = best[0]["negated"]
-    paths, direct_decided = _rivals_paths(rows) if negated else strongest_paths(best[0]), False
+    paths, direct_decided = shown_paths(rows), False
     if kind == COMMONSENSE and not negated:
         paths, direct_decided = _reasons(best[0], rows)
     first, second, *_ = sorted([0.0, *(row["probability"] for row in rows)], reverse=True)

@@ -1,17 +1,18 @@
 """Storing science graphs and tuples, and reading them back for KG²."""
 
 from collections.abc import Mapping, Sequence
-from enum import Enum, auto
 from typing import Any, NamedTuple
 
+from kgstore.core.errors import ChangedError
 from kgstore.core.keys import content_key
-from kgstore.store.corpus import Corpus, last_erase
+from kgstore.store.corpus import Corpus, current_editions
 from kgstore.store.database import Database, Row, Transaction
 from kgstore.store.deletion import delete_graphs, prune
 from kgstore.store.passages import hold_sentences
 from kgstore.store.questions import write_questions
 from kgstore.store.settings import Settings
 from kgstore.store.tuples import Extractions, add_predicates, add_sentences
+from kgstore.values.documents import Sentence
 from kgstore.values.question import Question
 from kgstore.values.results import SCORE_DIGITS
 from kgstore.values.science import (
@@ -36,79 +37,70 @@ class Searched(NamedTuple):
         return {"corpus_version": self.version, "corpus_revision": self.corpus.revision}
 
 
-class Built(NamedTuple):
-    question: Question
-    graph: ScienceGraph
-    replaces: str | None
-    """The key of the question's outdated graph."""
-
-
-class Written(Enum):
-    STORED = auto()
-    TUPLES_GONE = auto()
-    """A sentence that had tuples has been deleted since."""
-    TEXT_ERASED = auto()
-    """A document has been erased since the search, and must not come back."""
-
-
 def write_graphs(
     database: Database,
     settings: Settings,
     searched: Searched,
-    built: Sequence[Built],
+    built: Sequence[tuple[Question, ScienceGraph]],
     extractions: Extractions,
     precision: str | None = None,
-) -> Written:
-    """One transaction for them all. None takes the place of a graph from a later corpus."""
+) -> None:
+    """One transaction for them all. None takes the place of a graph from a later corpus.
+    A ChangedError if text that they cite has left the corpus, since it must not come back."""
     corpus, extractor = searched.corpus, str(settings.options["extractor"])
-    by_key = {settings.graph_key(each.question.key): each for each in built}
-    former = [each.replaces for each in built if each.replaces]
+    by_key = {settings.graph_key(question.key): (question, graph) for question, graph in built}
 
-    def sort_stored(transaction: Transaction) -> tuple[list[str], set[str]]:
-        rows = transaction.run("read/graphs", keys=list({*by_key, *former}))
-        outdated = [
-            row["key"]
-            for row in rows
-            if row["graph"].get("corpus_revision", 0) <= corpus.revision
-            and (row["key"] not in by_key or not is_current(row["graph"], corpus))
-        ]
+    def sort_stored(reader: Database | Transaction) -> tuple[list[str], set[str]]:
+        rows = reader.read("read/graphs", keys=list(by_key))
+        outdated = [row["key"] for row in rows if is_outdated(row["graph"], corpus)]
         return outdated, {row["key"] for row in rows} - set(outdated)
 
     def retire(transaction: Transaction) -> None:
         outdated, _ = sort_stored(transaction)
         transaction.run("write/graph_properties", keys=outdated, properties={"embedded_by": None})
 
-    def write(transaction: Transaction) -> Written:
-        if last_erase(transaction) > corpus.revision:
-            return Written.TEXT_ERASED
+    def write(transaction: Transaction) -> None:
         outdated, current = sort_stored(transaction)
-        new = {key: each for key, each in by_key.items() if key not in current}
+        new = {key: pair for key, pair in by_key.items() if key not in current}
         hypotheses = {
             _hypothesis_key(key, corpus, position): hypothesis
-            for key, each in new.items()
-            for position, hypothesis in enumerate(each.graph.hypotheses)
+            for key, (_, graph) in new.items()
+            for position, hypothesis in enumerate(graph.hypotheses)
         }
         cited = [support.sentence for h in hypotheses.values() for support in h.supports]
-        read_before = list({sentence.key for sentence in cited} - extractions.keys())
-        still_read = transaction.run("read/extracted", keys=read_before, extractor=extractor)
-        if len(still_read) < len(read_before):
-            return Written.TUPLES_GONE
+        _require_held(transaction, corpus, cited)
         released = delete_graphs(transaction, outdated)
-        write_questions(transaction, [each.question for each in new.values()])
+        write_questions(transaction, [question for question, _ in new.values()])
         add_sentences(transaction, corpus, extractor, cited, extractions)
-        rows = [_row(settings, searched, each, extractions, precision) for each in new.values()]
+        rows = [_row(settings, searched, *pair, extractions, precision) for pair in new.values()]
         transaction.run("write/science", graphs=rows)
         add_predicates(transaction, extractor, {k: h.extractions for k, h in hypotheses.items()})
         prune(transaction, *released)
-        return Written.STORED
 
-    if former:
+    if sort_stored(database)[0]:
         database.transact(retire)  # first, so that a reader can tell that it was overtaken
-    return database.transact(write)
+    database.transact(write)
 
 
-def is_current(graph: Row, corpus: Corpus) -> bool:
+def _require_held(transaction: Transaction, corpus: Corpus, cited: Sequence[Sentence]) -> None:
+    """Neo4j has an Elasticsearch corpus's sentences only once they are cited or extracted."""
+    editions = current_editions(transaction, {sentence.edition for sentence in cited})
+    doubtful = list({sentence.key for sentence in cited if sentence.edition not in editions})
+    if len(transaction.run("read/held_sentences", keys=doubtful)) < len(doubtful):
+        raise ChangedError(f"The corpus {corpus.name!r} keeps changing. Ask again.")
+
+
+def is_current(graph: Row, corpus: Corpus | None) -> bool:
+    """Whether it may be answered from. With no corpus, only an imported one may."""
+    if graph.get("withdrawn") or corpus is None:
+        return bool(graph.get("imported") and not graph.get("withdrawn"))
     return graph["corpus_version"] == corpus.version and not graph.get("provisional")
+
+
+def is_outdated(graph: Row, corpus: Corpus) -> bool:
+    """Whether one that was built from this version of the corpus should take its place."""
+    is_later = graph.get("corpus_revision", 0) > corpus.revision and not graph.get("withdrawn")
+    return not is_current(graph, corpus) and not is_later
 
 
 def renew(database: Database, searched: Searched, supports: Mapping[str, Evidence]) -> set[str]:
@@ -163,12 +155,12 @@ def _hypothesis_key(graph_key: str, corpus: Corpus, position: int) -> str:
 def _row(
     settings: Settings,
     searched: Searched,
-    built: Built,
+    question: Question,
+    graph: ScienceGraph,
     extractions: Extractions,
     precision: str | None,
 ) -> Row:
-    (question, graph, _), corpus = built, searched.corpus
-    key = settings.graph_key(question.key)
+    corpus, key = searched.corpus, settings.graph_key(question.key)
     cited = (support.sentence.key for h in graph.hypotheses for support in h.supports)
     provisional = graph.provisional or any(extractions.get(key, ()) is None for key in cited)
     return {

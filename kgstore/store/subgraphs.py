@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kgstore.core.streams import batched
 from kgstore.store.database import Database, Row, Transaction
+from kgstore.store.migrations.graphs import earlier_weights
 from kgstore.values.relations import RELATIONS
 from kgstore.values.tuples import ROLES
 
@@ -26,7 +27,7 @@ EDGE_TYPES = frozenset(
 ).union(
     ("EMBEDS", "READS", "INFERRED_FROM", *ROLES), (relation.edge for relation in RELATIONS.values())
 )
-_LOCAL = ("corpus_revision", "removed_from")
+_LOCAL = ("corpus_revision", "removed_from", "imported", "quoted_paths", "quoted_sources")
 _READ_AT_ONCE = 16
 
 
@@ -80,6 +81,7 @@ def _portable(properties: Row) -> Row:
 
 def write_subgraph(database: Database, subgraph: Subgraph) -> bool:
     """In one transaction. False if the graph was there already; it then stays as it is."""
+    graph = next(node.properties for node in subgraph.nodes if node.key == subgraph.key)
 
     def write(transaction: Transaction) -> bool:
         if transaction.run("read/graphs", keys=[subgraph.key]):
@@ -94,6 +96,8 @@ def write_subgraph(database: Database, subgraph: Subgraph) -> bool:
             if rows:
                 merged = transaction.run("write/import_nodes", {"label": label}, rows=rows)
                 stored |= {row["key"]: row for row in merged}
+        marks = {**earlier_weights(graph), "imported": "corpus" in graph or None}
+        transaction.run("write/graph_properties", keys=[subgraph.key], properties=marks)
         edges = [
             {
                 "start": stored[edge.start]["element"],

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from kgstore.core.errors import StoreError
+from kgstore.core.errors import ChangedError
 from kgstore.core.keys import content_key
 from kgstore.store.corpus import Corpus, sentence_properties
 from kgstore.store.database import Database, Transaction
@@ -45,7 +45,7 @@ def add_sentences(
     ]
     hold_sentences(transaction, corpus, distinct)
     if not extractions.keys() >= set(fresh):
-        raise StoreError("Another command deleted sentences meanwhile. Run this one again.")
+        raise ChangedError("Another command deleted sentences meanwhile. Run this one again.")
     add_predicates(transaction, extractor, {key: extractions[key] for key in fresh})
 
 

@@ -1,8 +1,9 @@
 """What kgstore gives back."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from kgstore.core.safe_text import visible_name
 from kgstore.values.display import html
 
 SCORE_DIGITS = 4
@@ -28,7 +29,8 @@ class Step:
     def origin(self) -> str:
         if not self.source:
             return self.relation
-        return f"{self.source}, p. {self.page}" if self.page else f"{self.source}:{self.line}"
+        name = visible_name(self.source)
+        return f"{name}, p. {self.page}" if self.page else f"{name}:{self.line}"
 
 
 @dataclass(frozen=True)
@@ -116,3 +118,20 @@ class Situation:
 
     def _repr_html_(self) -> str:
         return html("situation", self)
+
+
+@dataclass(frozen=True)
+class CorpusChange:
+    files: int
+    """Files that `add_to_corpus` added, replaced or moved, or `remove_from_corpus` removed."""
+    sentences: int
+    """The sentences in those files."""
+    unchanged: int = 0
+    moved: int = field(default=0, compare=False)
+    """Those of `files` that were stored under another path."""
+    removed: int = field(default=0, compare=False)
+    """Files that `sync` took out."""
+    graphs: int = field(default=0, compare=False)
+    """Graphs that `erase` deleted."""
+    actions: tuple[tuple[str, str], ...] = field(default=(), compare=False)
+    """What a dry run would do, and to which path: add, replace, move or remove."""

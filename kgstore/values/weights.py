@@ -55,19 +55,6 @@ class Weights(NamedTuple):
     times how far the judge's score is above this."""
 
 
-WHOLE_CONTEXT = {
-    "commonsense": {
-        "mean": Weights(gamma_j=0.57, beta=(1, 0.55), pmi=0.53, focus=20, sharpness=0.37),
-        "marginal": Weights(gamma_j=0.57, beta=(1, 0.55), pmi=0.49, sharpness=0.36),
-        "max": Weights(gamma_j=0.6, beta=(1, 0.48), pmi=0.46, sharpness=0.36),
-        "direct": Weights(gamma_j=0.58, pmi=0.42, sharpness=0.52),
-    },
-    "emotions": {
-        method: Weights(gamma_g=0, gamma_j=0.2, pmi=1)
-        for method in ("mean", "marginal", "max", "direct")
-    },
-}
-"""For graphs that were inferred from the whole context: the paper's, and those of format 1."""
 DEFAULTS = {
     "commonsense": {
         **dict.fromkeys(
@@ -92,4 +79,9 @@ DEFAULTS = {
 }
 """By kind and method, the default method first."""
 PAPER_WEIGHTS = {"commonsense": Weights(), "emotions": Weights(gamma_g=0), "science": Weights()}
+PAPER_SHARPNESS = {
+    ("commonsense", method): sharpness
+    for method, sharpness in {"mean": 0.37, "marginal": 0.36, "max": 0.36, "direct": 0.52}.items()
+}
+"""Where it is not the default's: the paper's method infers from the whole context."""
 PAPER_METHODS = {"commonsense": "mean", "emotions": "mean", "science": "kg2"}

@@ -73,9 +73,10 @@ from kgstore.cli.main import main
     assert (done.returncode, done.stderr) == (130, "")
 
 
-def test_ctrl_c_that_a_library_wraps_is_still_an_interruption(monkeypatch):
+@pytest.mark.parametrize("kind", [RuntimeError, kgstore.StoreError, OSError])
+def test_ctrl_c_that_a_library_wraps_is_still_an_interruption(monkeypatch, kind):
     def importing(*_):
-        raise RuntimeError("could not import") from KeyboardInterrupt()
+        raise kind("could not go on") from KeyboardInterrupt()
 
     monkeypatch.setattr(Server, "stop", importing)
     assert "Interrupted" in cli("db", "stop", status=130).stderr

@@ -1,6 +1,8 @@
 """Which files a corpus holds, and what an add reports. This is the same on both back ends."""
 
 import os
+import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -19,9 +21,8 @@ from kgstore.store.connections import Connections
 from kgstore.store.corpus import find_corpus
 from kgstore.store.database import Database
 from kgstore.store.migrations import corpus as steps
-from kgstore.store.migrations.upgrade import run_pending_steps
 
-from conftest import cli, cli_json, raw
+from conftest import PLAIN, cli, cli_json, raw, snapshot
 
 
 @pytest.fixture
@@ -38,28 +39,89 @@ def stored(database):
     return {(source, line): key for source, line, key in map(dict.values, rows)}
 
 
-def test_sync_removes_the_files_that_are_gone(database, folder, tmp_path):
-    (tmp_path / "other.txt").write_text("Wool is warm.")
-    cli("corpus", "add", folder, tmp_path / "other.txt")
+def test_sync_removes_only_what_is_gone_from_its_paths(database, folder, tmp_path):
+    (drive := tmp_path / "drive").mkdir()
+    (drive / "other.txt").write_text("Wool is warm.")
+    cli("corpus", "add", folder, drive)
     (folder / "b.txt").unlink()
+    shutil.rmtree(drive)
     noted = cli("corpus", "add", folder).stderr
     assert f"{folder / 'b.txt'}" in noted and "--sync" in noted and len(stored(database)) == 7
     synced = cli("corpus", "add", folder, "--sync")
-    assert "2 unchanged, 1 removed" in synced.stdout and "Kept 1 " in synced.stderr
-    assert {s for s, _ in stored(database)} == {"notes/a.txt", "notes/deep/c.txt", "other.txt"}
+    assert "2 unchanged, 1 removed" in synced.stdout and "other.txt" in synced.stderr
+    assert {s for s, _ in stored(database)} == {
+        "notes/a.txt",
+        "notes/deep/c.txt",
+        "drive/other.txt",
+    }
 
+
+@pytest.mark.parametrize("left", [None, [], ["Thumbs.db"]], ids=["missing", "empty", "litter"])
+def test_a_folder_that_has_vanished_is_not_synced(database, folder, tmp_path, left):
+    (other := tmp_path / "other.txt").write_text("Wool is warm.")
+    cli("corpus", "add", folder)
     shutil.rmtree(folder)
-    folder.mkdir()
-    assert "holds no file" in cli("corpus", "add", folder, status=2).stderr
-    assert "2 removed" in cli("corpus", "add", folder, "--sync").stdout
-
-
-def test_a_mistyped_path_syncs_nothing(database, store, folder):
-    store.add_to_corpus([folder])
-    folder.rename(folder.with_name("unmounted"))
-    with pytest.raises(InputError, match="Cannot read"):
-        store.add_to_corpus([folder], sync=True)
+    if left is not None:
+        folder.mkdir()
+        for name in left:
+            (folder / name).write_text("x")
+    said = cli("corpus", "add", other, folder, "--sync", status=2).stderr
     assert len(stored(database)) == 6
+    cli(*shlex.split(said.rpartition("run: kgstore ")[2]))
+    assert not stored(database)
+
+
+def test_a_dry_run_names_each_change_and_makes_none(database, folder):
+    cli("corpus", "add", folder)
+    (folder / "a.txt").write_text("Ice is cold.")
+    (folder / "b.txt").unlink()
+    (folder / "deep/c.txt").rename(folder / "d.txt")
+    (folder / "e.txt").write_text("Wool is warm.")
+    before = snapshot(database)
+    said = cli("corpus", "add", folder, "--sync", "--dry-run").stdout.splitlines()
+    expected = {"replace": "a", "move": "d", "add": "e", "remove": "b"}
+    assert said[:-1] == [f"Would {verb} {folder / name}.txt" for verb, name in expected.items()]
+    assert snapshot(database) == before
+
+
+def names():
+    return {row["source"]: row["path"] for row in cli_json("corpus", "list", "--corpus", "default")}
+
+
+def test_a_file_keeps_its_name_however_it_is_added_again(database, folder):
+    cli("corpus", "add", folder)
+    before = names()
+    (folder / "a.txt").write_text("Ice is cold.")
+    cli("corpus", "add", folder / "a.txt", folder / "deep")
+    assert names() == before and {source for source, _ in stored(database)} == before.keys()
+
+
+def test_namesakes_get_names_of_their_own_and_are_removed_by_them(database, folder, monkeypatch):
+    shutil.copy(folder / "b.txt", folder / "deep/a.txt")
+    cli("corpus", "add", folder / "a.txt", folder / "deep/a.txt")
+    assert names() == {"a.txt": str(folder / "a.txt"), "deep/a.txt": str(folder / "deep/a.txt")}
+    assert {source for source, _ in stored(database)} == names().keys()
+    with monkeypatch.context() as patch:
+        patch.chdir(folder / "deep")
+        assert "full path" in cli("corpus", "remove", "a.txt", status=2).stderr
+    cli("corpus", "remove", "a.txt")
+    assert list(names()) == ["deep/a.txt"]
+
+
+def test_a_name_cannot_drive_the_terminal(database, folder):
+    name = "a\x1b[2J\u202e\u200f\nNote: b"
+    (folder / f"{name}.txt").write_text("Wool attracts dust.")
+    (folder / f"{name}.md").write_text("")
+    (folder / f"{name}.xyz").write_text("")
+    said = cli("corpus", "add", folder, status=2).output
+    said += cli(
+        "answer", "--question", "What attracts dust?", "-c", "wool", "-c", "ice", *PLAIN
+    ).output
+    said += cli("db", "restore", folder / name, status=2).output
+    listing = cli("corpus", "list", "--corpus", "default").output
+    assert not {"\x1b", "\u202e", "\u200f"} & set(said + listing) and "\nNote: b" not in said
+    cli("corpus", "remove", re.search(r" (notes/a\\.*txt)", listing)[1])
+    assert len(names()) == 3
 
 
 def test_a_renamed_folder_keeps_its_keys_even_where_edited(database, store, folder):
@@ -131,7 +193,7 @@ def test_small_files_share_transactions(store, folder, monkeypatch):
     transact, calls = Database.transact, []
     monkeypatch.setattr(Database, "transact", lambda *given: calls.append(1) or transact(*given))
     assert store.add_to_corpus([folder]).files == 103
-    assert len(calls) < 10
+    assert len(calls) <= 5
 
 
 def test_a_killed_add_shows_nothing_and_blocks_nobody(database, store, folder):
@@ -160,7 +222,7 @@ def test_serverless_is_named():
 
 
 def test_documents_of_format_1_get_passages(database, monkeypatch, tmp_path):
-    old_store.load(database)
+    old_store.load(database, 1)
     versions = raw(database, "MATCH (g:Graph {corpus: 'default'}) RETURN DISTINCT g.corpus_version")
     raw(
         database,
@@ -170,7 +232,7 @@ def test_documents_of_format_1_get_passages(database, monkeypatch, tmp_path):
     raw(database, "MATCH (:Corpus {name: 'garden'})-->(d) SET d.digest = null, d.sentences = 0")
     monkeypatch.setattr(steps, "_SENTENCES_AT_ONCE", 3)
     monkeypatch.setattr(steps, "_STRETCH_LINES", 2)
-    run_pending_steps(database)
+    old_store.upgrade(database)
 
     corpus = find_corpus(database, "default")
     assert versions == [{"g.corpus_version": corpus.version}]
@@ -182,12 +244,12 @@ def test_documents_of_format_1_get_passages(database, monkeypatch, tmp_path):
         "RETURN d.path AS path, s.text AS text ORDER BY path, p.position, n.position",
     )
     earth = " ".join(row["text"] for row in rows if row["path"].endswith("earth.txt"))
-    assert earth.split() == (old_store.FOLDER / "notes/corpus/earth.txt").read_text().split()
+    assert earth.split() == (old_store.folder(1) / "notes/corpus/earth.txt").read_text().split()
     assert len(rows) == corpus.sentences
 
     (half,) = cli_json("corpus", "list", "--corpus", "garden")
     assert (half["sentences"], half["complete"]) == (0, False)
-    file = shutil.copy(old_store.FOLDER / "notes/garden.txt", tmp_path)
+    file = shutil.copy(old_store.folder(1) / "notes/garden.txt", tmp_path)
     raw(database, "MATCH (:Corpus {name: 'garden'})-->(d) SET d.path = $path", path=file)
     cli("corpus", "add", file, "--corpus", "garden")
     garden = find_corpus(database, "garden")
@@ -196,10 +258,10 @@ def test_documents_of_format_1_get_passages(database, monkeypatch, tmp_path):
 
 
 def test_files_of_format_1_are_known_again_and_keep_their_keys(database, tmp_path):
-    old_store.load(database)
-    run_pending_steps(database)
+    old_store.load(database, 1)
+    old_store.upgrade(database)
     raw(database, "MATCH (d:Document) SET d.path = $gone + d.path", gone=str(tmp_path))
-    folder = shutil.copytree(old_store.FOLDER / "notes/corpus", tmp_path / "corpus")
+    folder = shutil.copytree(old_store.folder(1) / "notes/corpus", tmp_path / "corpus")
     assert "4 moved" in cli("corpus", "add", folder).stdout
     with (folder / "earth.txt").open("a") as file:
         file.write("\nIce is cold.\n")

@@ -3,21 +3,22 @@
 import base64
 from concurrent.futures import ThreadPoolExecutor
 
+import old_store
 import pytest
 
 from kgstore import KGStore, QuestionFile, StoreError
 from kgstore.core.keys import content_key
 from kgstore.corpus import writing
-from kgstore.corpus.changes import require_corpus
 from kgstore.corpus.index import find_supports, open_index
 from kgstore.language.words import query_for
 from kgstore.science import builder
 from kgstore.science.solver import ScienceSolver
 from kgstore.store import drafts
 from kgstore.store.connections import Connections
-from kgstore.store.corpus import documents, find_corpus, last_erase
+from kgstore.store.corpus import documents, find_corpus, require_corpus
 from kgstore.store.database import Database, Login
 from kgstore.store.passages import attach_passages
+from kgstore.store.retrying import retrying
 
 from conftest import EXAMPLES, PLAIN, cli, cli_json, raw, snapshot, spawn, write_lines
 
@@ -301,7 +302,8 @@ def test_searches_during_changes_see_whole_documents(database, backend, tmp_path
             lambda: [store.add_to_corpus([records(file, *editions[n % 2])]) for n in range(1, 5)]
         )
         while not changes.done():
-            assert set(texts(database, "attract", "magnets")) in map(set, editions)
+            found = retrying(lambda: texts(database, "attract", "magnets"))
+            assert set(found) in map(set, editions)
         assert [change.files for change in changes.result()] == [1] * 4
 
 
@@ -323,25 +325,20 @@ def test_a_file_that_turns_out_bad_keeps_its_old_version(database, add, small_ba
     assert not raw(database, "MATCH (n) WHERE n:Draft OR n.text CONTAINS 'nail' RETURN n")
 
 
-def test_removed_text_is_not_served_and_can_be_erased(database, add, tmp_path):
-    def secrets():
-        return [item for item in snapshot(database) if "zircon" in item.lower()]
-
+def test_removed_text_goes_at_once_and_an_erase_follows_its_file(database, add, tmp_path):
     add("Wool attracts dust.", name="wool.txt")
     add("Zircon magnets attract iron.", "Stones are heavy.")
     cli(*ASK)
     cli("answer", "--question", "What is heavy?", "-c", "ice", "-c", "gas", *PLAIN)
     add("Stones are heavy.")
+    assert not [item for item in snapshot(database) if "zircon" in item.lower()]
     cli("corpus", "add", (tmp_path / "notes.txt").rename(tmp_path / "moved.txt"))
     cli("corpus", "remove", tmp_path / "moved.txt")
-    assert texts(database, "attract", "magnets") == []
-    assert secrets() and not raw(database, "MATCH ()-[:CONTAINS]->({line: 2}) RETURN 1")
+    assert texts(database, "attract", "magnets") == [] and len(cli_json("list")) == 2
 
-    searched = require_corpus(database, "default").revision
     assert "deleted 1 graph" in cli("corpus", "remove", "--erase", tmp_path / "moved.txt").stdout
-    assert not secrets() and len(cli_json("list")) == 1
-    assert searched < database.transact(last_erase) == require_corpus(database, "default").revision
-    assert "no file at" in cli("corpus", "remove", "--erase", tmp_path / "x", status=2).stderr
+    assert [entry["question"] for entry in cli_json("list")] == ["What is heavy?"]
+    assert "no file called" in cli("corpus", "remove", "--erase", tmp_path / "x", status=2).stderr
 
 
 def test_adding_twice_changes_nothing_and_a_change_replaces(database, add):
@@ -361,7 +358,7 @@ def test_another_corpus_moves_no_score(database, add):
     assert supports(database, "attract", "magnets") == before
 
 
-def test_a_changed_corpus_rebuilds_and_an_absent_one_serves_with_a_note(database, add, tmp_path):
+def test_a_changed_corpus_rebuilds_and_an_absent_one_serves_only_imports(database, add, tmp_path):
     def evidence():
         return cli_json(*ASK, "--method", "ir")[0]["paths"][0]["steps"][-1]
 
@@ -377,7 +374,11 @@ def test_a_changed_corpus_rebuilds_and_an_absent_one_serves_with_a_note(database
 
     cli("corpus", "remove", tmp_path / "wool.txt")
     answer = cli(*ASK).stdout
+    exported = cli("export").stdout
     cli("corpus", "remove", "--all")
+    assert "no corpus" in cli(*ASK, "--kind", "science", status=2).stderr
+    cli("delete", "--all")
+    cli("import", "-", input=exported)
     served = cli(*ASK)
     assert served.stdout == answer and "is not here" in served.stderr
     cli("delete", "--all")
@@ -484,8 +485,8 @@ def test_an_index_of_format_1_keeps_working(database, with_elastic, tmp_path):
         **{"corpus": corpus, "key": document, "path": str(file), "version": version},
         **{"cited": keys[0], "text": lines[0]},
     )
-    with KGStore(connections=Connections(elasticsearch_url="")):
-        assert values(database, "MATCH (:Document)-[:CONTAINS]->(s) RETURN s.kg_key") == keys[:1]
+    old_store.upgrade(database)
+    assert values(database, "MATCH (:Document)-[:CONTAINS]->(s) RETURN s.kg_key") == keys[:1]
 
     database.login = Login.from_environment()
     assert sorted(texts(database, "attract", "magnets")) == lines[:2]

@@ -214,15 +214,15 @@ def test_changes_during_an_extract(database, backend, put, tmp_path, monkeypatch
 
 
 def test_rows_and_code(database, tmp_path):
-    text = "# Pumps\n\n| Pump | BuilderConfig |\n|---|---|\n| Velm | Harn Works |\n\n"
+    text = "# Pumps\n\n| Pump | Maker |\n|---|---|\n| Velm | Harn Works |\n\n"
     text += "```\nset LOG_LEVEL to 3\n```\n"
     (tmp_path / "pumps.md").write_text(text)
     cli("corpus", "add", tmp_path / "pumps.md")
     assert extract() == 2
     assert raw(database, "MATCH (p:Predicate) RETURN p.tuple AS t") == [
-        {"t": "(Velm; BuilderConfig; Harn Works)"}
+        {"t": "(Velm; Maker; Harn Works)"}
     ]
-    assert {"Velm", "Harn Works", "LOG_LEVEL"} <= aliases(database).keys() - {"BuilderConfig"}
+    assert {"Velm", "Harn Works", "LOG_LEVEL"} <= aliases(database).keys() - {"Maker"}
     assert len(query("entity", name="pump")) == 2
 
 

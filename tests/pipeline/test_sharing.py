@@ -97,17 +97,17 @@ def test_a_slow_build_does_not_replace_a_later_graph(store, write, monkeypatch):
     assert cited(store.answer(about("iron"), IR)) == "Magnets attract new iron."
 
 
-def test_a_build_does_not_bring_erased_text_back(store, database, write, tmp_path, monkeypatch):
+def test_a_build_does_not_bring_removed_text_back(store, database, write, tmp_path, monkeypatch):
     write("Magnets attract secret iron.", "secret.txt")
     write("Magnets attract iron bars.")
     build = builder.build
 
-    def erased_meanwhile(*arguments):
+    def removed_meanwhile(*arguments):
         monkeypatch.undo()
-        store.remove_from_corpus([tmp_path / "secret.txt"], erase=True)
+        store.remove_from_corpus([tmp_path / "secret.txt"])
         return build(*arguments)
 
-    monkeypatch.setattr(builder, "build", erased_meanwhile)
+    monkeypatch.setattr(builder, "build", removed_meanwhile)
     assert cited(store.answer(about("iron"), IR)) == "Magnets attract iron bars."
     assert not raw(database, "MATCH (n) WHERE n.text CONTAINS 'secret' RETURN n")
 
@@ -118,7 +118,7 @@ def test_an_edit_rebuilds_only_the_answers_whose_evidence_changes(store, write):
     assert store.build([about("iron"), tides]).built == 2
     assert not any(entry.stale for entry in store.graphs())
 
-    write("Bread is baked.\nMagnets attract iron.\nThe Moon causes two tides.\n")
+    write("Bread is baked.\nMagnets attract iron.\nThe Moon causes tides.\nMoons cause tides.\n")
     assert all(entry["stale"] for entry in cli_json("list")) and "stale" in cli("list").stdout
     assert "is stale" in cli("explain", "tides").stderr and store.explain("tides").stale
     assert store.build([about("iron")]).built == 0

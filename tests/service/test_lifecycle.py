@@ -12,7 +12,7 @@ from kgstore.service import address
 from conftest import EXAMPLES, KGSTORE, cli
 from serving import CHAIR, serving, until
 
-LONG = "\n\n".join(f"# Valve {n}\n\nValve {n} was made by Harn Works." for n in range(100))
+LONG = "\n\n".join(f"# Valve {n}\n\nValve {n} was made by Harn Works." for n in range(200))
 
 
 def test_nothing_acknowledged_is_lost_and_the_schema_holds(database, small, tmp_path):
@@ -30,7 +30,7 @@ def test_nothing_acknowledged_is_lost_and_the_schema_holds(database, small, tmp_
         until(lambda: api.get("/health").status_code == 503)
         found = api.upload_plant()
         assert {d["state"] for d in found.values()} == {"indexed"} and api.get("/health").is_success
-        assert (found["valves.md"]["sentences"], found["note.txt"]["sentences"]) == (100, 2)
+        assert (found["valves.md"]["sentences"], found["note.txt"]["sentences"]) == (200, 2)
         (corpus,) = api.get("/v1/corpora").json()
         assert corpus["extracted"] == corpus["sentences"]
 
@@ -39,7 +39,7 @@ def test_nothing_acknowledged_is_lost_and_the_schema_holds(database, small, tmp_
             "--header",
             f"Authorization: Bearer {api.token}",
             "--seed=1",
-            "--max-examples=2",
+            "--max-examples=4",
         ]
         command += ["--phases=examples,fuzzing", "--request-timeout=120", "--no-color"]
         command += ["--checks=not_a_server_error,status_code_conformance,content_type_conformance"]

@@ -1,6 +1,5 @@
-"""A store of format 1 is upgraded whole, whatever happens meanwhile."""
+"""An upgrade ends the same, whatever happens meanwhile."""
 
-import json
 import random
 import signal
 import subprocess
@@ -16,7 +15,7 @@ from kgstore.store.database import FORMAT, Database, Transaction
 from kgstore.store.migrations import upgrade
 from kgstore.store.migrations.step import Step, batches
 
-from conftest import cli, cli_json, raw, snapshot
+from conftest import raw, snapshot
 
 KILLED_AT_A_QUERY = """
 import itertools, os, signal, sys
@@ -28,19 +27,14 @@ def dying(*arguments, **parameters):
         os.kill(os.getpid(), signal.SIGKILL)
     return rows
 Transaction.run = dying
-Database(Login.from_environment()).close()
-"""
-ANSWERS_WITHOUT_MODELS = """
-import sys
-sys.modules["torch"] = sys.modules["spacy"] = None
-from kgstore.cli.main import main
-main()
+from kgstore.store.migrations.upgrade import run_pending_steps
+run_pending_steps(Database(Login.from_environment(), upgrade=False), backed_up=True)
 """
 
 
 @pytest.fixture
 def old(database):
-    old_store.load(database)
+    old_store.load(database, 1)
     return database
 
 
@@ -70,42 +64,14 @@ def tallies(database):
     return sorted(row["n"] for row in raw(database, "MATCH (t:Tally) RETURN t.number AS n"))
 
 
-def covers(new, old):
-    """Whether `new` says all that `old` does. It may have more fields."""
-    if isinstance(old, dict):
-        return all(name in new and covers(new[name], value) for name, value in old.items())
-    if isinstance(old, list):
-        return len(new) == len(old) and all(map(covers, new, old))
-    return new == (pytest.approx(old, abs=1e-9) if isinstance(old, float) else old)
-
-
-def test_an_old_store_opens_whole_and_answers_as_it_did(old):
-    assert "Upgrading the store to format 2" in cli("stats").stderr
-    assert cli("stats").stderr == ""
-    assert old_store.lost(old) == []
-    assert covers(cli_json("list"), old_store.recorded("list"))
-    assert covers(cli_json("corpus", "list"), old_store.recorded("corpora"))
-    assert covers(cli_json("stats"), old_store.recorded("stats"))
-    for name, *arguments in [
-        ("answers", "answer", old_store.FOLDER / "questions.jsonl"),
-        ("infer", "infer", "Ana lost her keys."),
-        ("emotions", "emotions", "Mara opened the box. A spider ran out.", "--character", "Mara"),
-    ]:
-        command = [sys.executable, "-c", ANSWERS_WITHOUT_MODELS, *arguments, "--json"]
-        lines = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines()
-        recorded = old_store.recorded(name)
-        for result in recorded:
-            if result.get("kind") == "commonsense":
-                del result["paths"]  # it showed the likeliest, and not those that decided
-        assert covers(list(map(json.loads, lines)), recorded), name
-
-
-def test_a_migration_that_is_killed_ends_as_one_that_was_not(old, monkeypatch):
+@pytest.mark.parametrize("format", [1, 2])
+def test_a_migration_that_is_killed_ends_as_one_that_was_not(database, format, monkeypatch):
+    old_store.load(old := database, format)
     queries, run = [], Transaction.run
     monkeypatch.setattr(Transaction, "run", lambda *a, **p: queries.append(a[1]) or run(*a, **p))
-    Database(old.login).close()
+    old_store.upgrade(old)
     unbroken, total = snapshot(old), len(queries)
-    old_store.load(old)
+    old_store.load(old, format)
     chance, kills = random.Random(0), 0
     while True:
         moment = chance.randint(2, 4 + total // 4) + kills
@@ -120,7 +86,7 @@ def test_a_migration_that_is_killed_ends_as_one_that_was_not(old, monkeypatch):
 def test_the_format_is_raised_before_the_first_step(old, steps):
     seen = []
     steps.insert(0, Step("look", lambda database: seen.extend(database.read("schema/format"))))
-    Database(old.login).close()
+    old_store.upgrade(old)
     assert [(store["format"], store["steps"]) for store in seen] == [(FORMAT, [])]
 
 
@@ -142,12 +108,12 @@ def test_those_who_open_an_old_store_together_share_the_work(old, steps):
 
     def open_it(_):
         together.wait()
-        Database(old.login).close()
+        old_store.upgrade(old)
         return tallies(old)
 
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(open_it, range(4))) == [list(range(10))] * 4
-    assert old_store.lost(old) == []
+    assert old_store.lost(old, 1) == []
     assert raw(old, "SHOW INDEXES YIELD name WHERE name = 'kgstore_term_text'")
 
 
@@ -177,9 +143,3 @@ def test_a_write_that_waited_for_the_lock_sees_the_new_format(database, steps):
         with pytest.raises(StoreError, match="Upgrade kgstore"):
             write.result()
     assert database.read("schema/format")[0]["format"] == FORMAT + 1
-
-
-def test_the_stale_format_that_an_old_writer_may_put_back_is_mended(database, steps):
-    raw(database, "MATCH (s:Store) SET s.format = 1")
-    database.transact(lambda _: None)
-    assert database.read("schema/format")[0]["format"] == FORMAT

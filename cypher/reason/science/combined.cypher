@@ -11,11 +11,8 @@ CALL (graph) {
     ORDER BY support.similarity DESC, support.rank
   } AS evidence
   // The text outranks a guess: it counts for a choice that it plainly states, and against one that
-  // it never mentions. A graph of format 1 keeps the scores that it was released with.
+  // it never mentions.
   WITH *, CASE
-    WHEN EXISTS {
-      MATCH (old:Graph {kg_key: graph}) WHERE old.options STARTS WITH '{"builder": 1,'
-    } THEN null
     WHEN claim.cell THEN 2.0
     WHEN NOT EXISTS { (hypothesis)-[:SUPPORTED_BY]->() } THEN -$absent
     WHEN claim.entailment > $plain THEN claim.entailment / $plain - 1

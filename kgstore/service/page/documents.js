@@ -1,7 +1,7 @@
 // Uploading documents, and watching them index.
 
 import { call, get } from "./api.js";
-import { byId, failure, fill, h } from "./dom.js";
+import { byId, failure, fill, h, visible } from "./dom.js";
 
 const MOST_BYTES = 100e6;
 const BUSY_MILLISECONDS = 700;
@@ -70,7 +70,7 @@ async function send(file, corpus) {
 function item(found, corpus) {
   const { name, state, progress, sentences, notes } = found;
   const onclick = async () => {
-    if (!confirm(`Remove ${name} from the corpus?`)) return;
+    if (!confirm(`Remove ${visible(name)} from the corpus?`)) return;
     await call("DELETE", route(name), { query: { corpus } }).catch((error) =>
       fill(byId("sending"), h("li", {}, failure(error))),
     );

@@ -1,5 +1,8 @@
 """Routes for corpora and their documents."""
 
+import os
+import re
+from contextlib import suppress
 from pathlib import PurePath
 from typing import Annotated, Any
 
@@ -7,16 +10,17 @@ import anyio
 from fastapi import APIRouter, HTTPException, Path, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from kgstore import InputError, KGStore
+from kgstore import InputError, KGStore, StoreError
 from kgstore.core.errors import MissingError
 from kgstore.core.files import text_codec
 from kgstore.core.limits import CONTEXT_CHARACTERS
+from kgstore.core.safe_text import visible_name
+from kgstore.corpus.uploading import name_taken
 from kgstore.documents.reading import SUFFIXES
 from kgstore.runtime import disk
-from kgstore.service import shapes
+from kgstore.runtime.uploads import EXTRACTING, FAILED, INDEXED, QUEUED, Upload
+from kgstore.service import limits, shapes
 from kgstore.service.call import Call
-from kgstore.service.documents import stored_files
-from kgstore.service.uploads import EXTRACTING, FAILED, INDEXED, QUEUED, Upload, checked_name
 
 router = APIRouter(tags=["Documents"])
 Name = Annotated[str, Path(max_length=CONTEXT_CHARACTERS, examples=["pumps.md"])]
@@ -57,14 +61,19 @@ async def document(request: Request, name: Name, corpus: shapes.Name | None = No
 async def upload(
     request: Request, name: Name, corpus: shapes.Name | None = None, encoding: shapes.Name = "utf-8"
 ) -> Response:
-    """Add a document, or replace the one of this name. The body is the file itself. It is safely
+    """Add a document, or replace the upload of this name. The body is the file itself. It is safely
     on disk by the time of the reply, and is indexed afterwards."""
-    call, name = Call(request, corpus), checked_name(name)
+    call, name = Call(request, corpus), _checked(name)
     if PurePath(name).suffix.lower() not in SUFFIXES:
         raise HTTPException(415, f"{name} is of an unknown type. Give one of {' '.join(SUFFIXES)}.")
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise HTTPException(415, "Send the file itself as the body, as `curl -T` does, not a form.")
     text_codec(encoding)
+    with suppress(
+        StoreError
+    ):  # an upload is taken while Neo4j is away, and checked when it is read
+        if not (await call.read(_stored)).get(name, {"uploaded": True})["uploaded"]:
+            raise name_taken(name)
     service = call.service
     file = service.uploads.new_file()
     try:
@@ -87,21 +96,38 @@ async def upload(
 async def delete(
     request: Request, name: Name, corpus: shapes.Name | None = None, erase: bool = False
 ) -> None:
-    """Take a document out of its corpus. With `erase`, also delete the graphs that cite it."""
-    call = Call(request, corpus)
-    indexer = call.service.indexer
-    await run_in_threadpool(indexer.delete, call.options.corpus, name, erase=erase)
+    """Take a document out of its corpus. With `erase`, also delete the questions that quoted it."""
+    await Call(request, corpus).read(lambda store: store.remove_document(name, erase=erase))
+
+
+def _checked(name: str) -> str:
+    if not name or name.startswith(".") or re.search(r"[/\\]", name):
+        raise InputError("Give a plain file name, such as manual.pdf: no folder, and no dot first.")
+    if visible_name(name) != name:
+        raise InputError(f"{visible_name(name)} holds a control or direction character. Rename it.")
+    if os.name == "nt" and (re.search(r'[<>:"|?*]', name) or PurePath(name).is_reserved()):
+        raise InputError("Windows allows no file of this name. Rename it.")
+    if len(name.encode()) > limits.NAME_BYTES:
+        raise InputError(f"The name is longer than {limits.NAME_BYTES} bytes. Shorten it.")
+    return name
+
+
+def _stored(store: KGStore) -> dict[str, dict[str, Any]]:
+    try:
+        return {file["source"]: file for file in store.corpus_files()}
+    except MissingError:
+        return {}
 
 
 def _listed(call: Call, store: KGStore) -> list[dict[str, Any]]:
     # The journal first: the store then holds at least what it calls done.
     uploads = {upload.name: upload for upload in call.service.uploads.all(call.options.corpus)}
-    stored = {n: sum(f["sentences"] for f in files) for n, files in stored_files(store).items()}
-    names = stored.keys() | {name for name, upload in uploads.items() if upload.state != INDEXED}
-    return [
-        _state(call, uploads.get(name, Upload("", name, "", state=INDEXED)), stored.get(name, 0))
-        for name in sorted(names)
-    ]
+    states = []
+    for name, file in _stored(store).items():
+        upload = uploads.pop(name, None) if file["uploaded"] else None
+        states.append(_state(call, upload or Upload("", name, state=INDEXED), file["sentences"]))
+    states += [_state(call, upload, 0) for upload in uploads.values() if upload.state != INDEXED]
+    return sorted(states, key=lambda state: state["name"])
 
 
 def _state(call: Call, upload: Upload, sentences: int) -> dict[str, Any]:

@@ -27,9 +27,11 @@ async def questions(request: Request, limit: Limit = 100) -> Response:
 
 @router.get("/questions/{id:path}/explanation", response_model=Explanation)
 async def explanation(request: Request, id: Id, corpus: shapes.Name | None = None) -> Response:
-    """Say why a stored question got its answer."""
+    """Say why a stored question got its answer. If its text was removed, it is answered anew."""
     call = Call(request, corpus)
-    return call.reply(await call.read(lambda store: store.explain(id)))
+    entries = await call.read(lambda store: store.graphs([id]))
+    run = call.queue if any(entry.withdrawn for entry in entries) else call.read
+    return call.reply(await run(lambda store: store.explain(id)))
 
 
 @router.get("/questions/{id:path}/graph", response_model=shapes.Graph)

@@ -28,9 +28,10 @@ def page() -> Response:
 def health(request: Request) -> Response:
     """200 once the store and the models are ready."""
     service = service_of(request)
-    store, models = service.is_up(), not service.cold
+    store, models = service.stores.is_up(), not service.cold
     status = "unavailable" if not store else "ready" if models else "starting"
     state = {"status": status, "store": store, "models": models}
+    state |= {} if store else {"detail": "Neo4j does not answer: it is stopped or frozen."}
     return JSONResponse(state, 200 if store and models else 503)
 
 

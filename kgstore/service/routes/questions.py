@@ -20,23 +20,21 @@ router = APIRouter(tags=["Questions"])
 @router.post("/ask", response_model=Reply)
 async def ask(request: Request, body: shapes.Ask) -> Response:
     """Answer an open question from a corpus, with quotes. `answer` is null if it is not found."""
-    call, question, reasoning = Call(request, body.corpus), body.asked(), body.reasoning()
+    call, asked = Call(request, body.corpus), body.request()
     await call.await_text()
-    if not (reply := await call.read(lambda store: store.recall(question, reasoning))):
+    if not (reply := await call.read(lambda store: store.recall(asked))):
         await call.await_graph()
-        reply = await call.queue(lambda store: store.ask(question, reasoning, wait=False))
+        reply = await call.queue(lambda store: store.ask(asked))
     return call.reply(reply)
 
 
 @router.post("/search", response_model=Search)
 async def search(request: Request, body: shapes.Find) -> Response:
     """Find the passages of a corpus that bear on a question."""
-    call, question, reasoning = Call(request, body.corpus), body.asked(), body.reasoning()
+    call, asked = Call(request, body.corpus), body.request()
     await call.await_text()
     await call.await_graph()
-    return call.reply(
-        await call.queue(lambda store: store.search(question, reasoning, top=body.top, wait=False))
-    )
+    return call.reply(await call.queue(lambda store: store.search(asked)))
 
 
 @router.post("/answer", response_model=Result)

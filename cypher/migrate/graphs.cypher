@@ -1,0 +1,3 @@
+UNWIND $rows AS row
+MATCH (graph:Graph {kg_key: row[0]})
+SET graph += row[1]

@@ -1,0 +1,77 @@
+"""Telling a call that hangs from one that is only long.
+
+While a call takes long, a second connection asks Neo4j what its transactions are doing. No reply
+means that Neo4j is frozen. A lock whose holder does nothing means that the holder is.
+"""
+
+import re
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from neo4j.exceptions import ConnectionAcquisitionTimeoutError, DriverError, Neo4jError
+
+SILENT_SECONDS = 15
+_TICK_SECONDS = 1.0
+
+
+class Watchdog:
+    def __init__(
+        self, owner: str, run: Callable[..., list[dict[str, Any]]], hang_up: Callable[[], object]
+    ) -> None:
+        """`owner` marks our transactions, `run` runs a query unwatched, and `hang_up` closes the
+        connections, which wakes all who wait on them."""
+        self.frozen = False
+        """Calls fail at once meanwhile, or each step of a command would wait anew."""
+        self._owner, self._run, self._hang_up = owner, run, hang_up
+        self._calls: dict[object, float] = {}
+        self._still: dict[str, int] = {}
+        """For how many ticks each of our transactions has waited on the very same state."""
+        self._closed = threading.Event()
+        threading.Thread(target=self._watch, name="watchdog", daemon=True).start()
+
+    def close(self) -> None:
+        self._closed.set()
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        self._calls[call := object()] = time.monotonic()
+        try:
+            yield
+        finally:
+            del self._calls[call]
+
+    def _watch(self) -> None:
+        while not self._closed.wait(_TICK_SECONDS):
+            oldest = min(self._calls.copy().values(), default=time.monotonic())
+            if self.frozen or time.monotonic() - oldest > _TICK_SECONDS:
+                answered = threading.Event()
+                threading.Thread(target=self._probe, args=[answered], daemon=True).start()
+                # Ticks and not the clock, since this process may itself have been suspended.
+                self.frozen = not any(answered.wait(1) for _ in range(SILENT_SECONDS))
+                if self.frozen:
+                    self._hang_up()
+
+    def _probe(self, answered: threading.Event) -> None:
+        try:
+            if stuck := self._stuck(self._run("server/transactions")):
+                self._run("server/terminate", ids=stuck)
+        except ConnectionAcquisitionTimeoutError:
+            return
+        except (Neo4jError, DriverError):  # a refusal is no silence, and the call will hear it too
+            pass
+        answered.set()
+
+    def _stuck(self, transactions: list[dict[str, Any]]) -> list[str]:
+        running = {t["id"]: t["progress"] for t in transactions if t["status"] == "Running"}
+        waits = {
+            repr((ours["id"], [running[holder] for holder in holders])): ours["id"]
+            for ours in transactions
+            if ours["owner"] == self._owner
+            and (holders := re.findall(r"[\w.-]+-transaction-\d+", ours["status"]))
+            and running.keys() >= set(holders)
+        }
+        self._still = {state: self._still.get(state, 0) + 1 for state in waits}
+        return [waits[state] for state, ticks in self._still.items() if ticks >= SILENT_SECONDS]
