@@ -34,6 +34,12 @@ def contents(server: Server) -> Counter[bytes]:
         return Counter(hashlib.sha256(item.encode()).digest() for item in items)
 
 
+def begin_upgrade(server: Server) -> None:
+    """Past the copy, which starts anew after each kill."""
+    with closing(Database(Login.managed(server), upgrade=False)) as database:
+        database.claim()
+
+
 def kill_an_upgrade(server: Server, victim: str, seconds: float) -> bool:
     """Two commands open the store. False if the upgrade was over before the kill."""
     pid = server.start().pid
@@ -59,12 +65,13 @@ def main(old: str, text: str, dump: Path) -> None:
         backup.restore(server, FIXTURE)
         subprocess.run([old, "-q", "corpus", "add", text], check=True)
         backup.backup(server, dump)
-        server.start()
+        begin_upgrade(server)
         upgrade, opening = run("stats").seconds, run("stats").seconds
         unbroken = contents(server)
         print(f"{unbroken.total():,} nodes and edges; the upgrade took {upgrade - opening:.1f} s")
 
         backup.restore(server, dump)
+        begin_upgrade(server)
         kills: Counter[str] = Counter()
         for _ in range(KILLS):
             victim = chance.choice(("clients", "clients", "server"))

@@ -14,7 +14,7 @@ from pathlib import Path
 import torch
 
 from kgstore import BuildOptions, KGStore
-from kgstore.corpus.walking import with_walker
+from kgstore.corpus.walking import Walker
 from kgstore.store.walk import run_walk
 from kgstore.values.walk import DIRECT, MARGINAL, WalkWeights
 
@@ -25,7 +25,8 @@ STEP = [name for name in NOW.step if name != "stop"]
 def walks(corpus, file, count):
     """For each question: its routes by both methods, and the keys of its supports."""
     with KGStore(BuildOptions(corpus=corpus)) as store, Path(file).open(encoding="utf-8") as lines:
-        walker = with_walker(store._database, store._options, lambda walker: walker)
+        store.extract_corpus()
+        walker = Walker(store._database, store._options)
         rows = store.query(
             "MATCH (p:Passage {corpus: $c}) RETURN p.record, p.kg_key", {"c": corpus}
         )

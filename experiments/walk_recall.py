@@ -9,7 +9,8 @@ from contextlib import closing
 from statistics import fmean
 
 from kgstore import BuildOptions, OpenQuestionFile
-from kgstore.corpus.walking import with_walker
+from kgstore.corpus.extracting import extract_corpus
+from kgstore.corpus.walking import Walker
 from kgstore.store.database import Database, Login
 from kgstore.values.walk import MARGINAL, WalkWeights
 
@@ -17,7 +18,8 @@ NO_TUPLES = WalkWeights(step={**WalkWeights().step, "tuple": 0.0})
 
 with closing(Database(Login.from_environment())) as database:
     for corpus, file in (pair.split("=", 1) for pair in sys.argv[1:]):
-        walker = with_walker(database, BuildOptions(corpus=corpus), lambda walker: walker)
+        extract_corpus(database, options := BuildOptions(corpus=corpus))
+        walker = Walker(database, options)
         recalls = defaultdict(list)
         for question in OpenQuestionFile(file):
             scores = walker.walk(question.question).scores

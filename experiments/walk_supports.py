@@ -15,8 +15,9 @@ from pathlib import Path
 from unittest.mock import patch
 
 from kgstore import BuildOptions, KGStore, QuestionFile
+from kgstore.corpus.extracting import extract_corpus
 from kgstore.corpus.index import SUPPORTS
-from kgstore.corpus.walking import with_walker
+from kgstore.corpus.walking import Walker
 from kgstore.evaluation.accuracy import paired_interval
 from kgstore.hypotheses.stems import stem_of
 from kgstore.science.retrieval import Retrieved, retrieve
@@ -41,7 +42,8 @@ def walked(database, options, questions):
             },
         )
 
-    return with_walker(database, options, found)
+    extract_corpus(database, options)
+    return found(Walker(database, options))
 
 
 questions = list(QuestionFile(sys.argv[1]))

@@ -28,7 +28,7 @@ def test_near_a_full_disk_nothing_is_written_and_all_is_read(database, home, mon
         for command in (
             ("corpus", "add", EXAMPLES / "corpus"),
             ("corpus", "remove", "--all"),
-            ("db", "restore", old_store.FOLDER / "store.dump", "--force"),
+            ("db", "restore", old_store.folder(1) / "store.dump", "--force"),
         ):
             assert "Free some disk space" in cli(*command, status=5).stderr
         assert not (home / "reserve").exists()
@@ -70,7 +70,7 @@ def test_a_new_home_is_restored_into_and_renamed(tmp_path, monkeypatch):
     monkeypatch.setenv("JAVA_TOOL_OPTIONS", QUICK_START)
     first, second = tmp_path.resolve() / "not/yet/there", tmp_path.resolve() / "renamed"
     monkeypatch.setenv("KGSTORE_HOME", str(first))
-    restore = ("db", "restore", old_store.FOLDER / "store.dump")
+    restore = ("db", "restore", old_store.folder(1) / "store.dump")
     try:
         killed = spawn(*restore)
         while not (loading := list(processes.started_with(f"@{first}/restoring/admin.args"))):
@@ -88,7 +88,7 @@ def test_a_new_home_is_restored_into_and_renamed(tmp_path, monkeypatch):
         with ThreadPoolExecutor(4) as threads:
             assert len(set(threads.map(server_of_an_opened_store, [first] * 4))) == 1
         with closing(Database(Login.managed(Server(first)))) as database:
-            assert old_store.lost(database) == []
+            assert old_store.lost(database, 1) == []
         cli("corpus", "add", EXAMPLES / "corpus", "--corpus", "later")
         corpora, orphan = cli_json("corpus", "list"), Server(first).status().pid
 
