@@ -39,7 +39,7 @@ class ChangedError(StoreError):
 
 
 class UnreachableError(StoreError):
-    """Neo4j has stopped or moved. Connecting again may help."""
+    """Neo4j has stopped, moved or failed. Connecting again may help."""
 
 
 class StalledError(StoreError):

@@ -77,8 +77,15 @@ class Server:
         folder = processes.working_folder(running.pid, _MODE)
         return running if folder and (self._is_own(folder) or not folder.exists()) else None
 
+    def is_stopped(self) -> bool:
+        """Or on its way up or down."""
+        running = self.status()
+        return not (running and running.ready)
+
     def start(self) -> Running:
         running = self.status()
+        if running and processes.is_suspended(running.pid):
+            raise StalledError(f"Neo4j is frozen: its process is suspended. {thawing(running.pid)}")
         if running and running.ready and not self._is_broken(running):
             return running
         with folders.exclusive(self.folder):

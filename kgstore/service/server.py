@@ -102,7 +102,7 @@ def _end_in_time(server: uvicorn.Server, service: Service) -> None:
     while not server.should_exit:
         time.sleep(0.1)
     time.sleep(limits.CLOSING_SECONDS - _REPLY_SECONDS)
-    while len(service.queue):
+    while len(service.queue) and server.server_state.tasks:
         time.sleep(0.1)
     time.sleep(_REPLY_SECONDS)
     log.warning("Stopping with work left. Uploads are indexed at the next start.")

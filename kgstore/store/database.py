@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 
 import neo4j
 from neo4j.exceptions import (
-    AuthError,
     ClientError,
     ConnectionAcquisitionTimeoutError,
     DatabaseError,
@@ -24,15 +23,17 @@ from kgstore.runtime import disk
 from kgstore.store.login import Login as Login
 from kgstore.store.parameters import check_parameters
 from kgstore.store.queries import cypher, with_identifiers
-from kgstore.store.retrying import retrying
 from kgstore.store.watchdog import SILENT_SECONDS, Watchdog
 
 FORMAT = 3
 _OLDEST_SERVER = (5, 26)
 _DIALECT = "CYPHER 5 "  # a newer server may default to Cypher 25, which 5.26 does not know
 _COLLISIONS = 10
-_ENDED_WAITING = "Transaction.(Terminated|LockClientStopped)"
 _BEAT_SECONDS = 2.0
+_FROZEN_HOLDER = (
+    "Another program holds a lock in Neo4j, and does nothing. It may be a frozen kgstore service "
+    "or command: resume it or end it, and run this command again. What was stored is kept."
+)
 
 Row = dict[str, Any]
 T = TypeVar("T")
@@ -77,8 +78,14 @@ class Database:
         self._watchdog = Watchdog(self._owner, self._unwatched, self._replace_driver)
         self._reconnecting = threading.Lock()
         try:
-            # Another command may be restarting the managed server, to upgrade it.
-            retrying(self._check_versions, self.reconnect if login.server and upgrade else None)
+            try:
+                self._check_versions()
+            except UnreachableError:
+                # Another command may have stopped the managed server, to back it up or upgrade it.
+                if not (upgrade and login.server and login.server.is_stopped()):
+                    raise
+                self.reconnect()
+                self._check_versions()
             if upgrade:
                 # Imported here, since its steps use this class.
                 from kgstore.store.migrations.upgrade import run_pending_steps
@@ -223,6 +230,7 @@ class Database:
     def _session(self, mode: str) -> Iterator[neo4j.Session]:
         if self._watchdog.frozen:
             raise StalledError(self.login.frozen())
+        ended = self._watchdog.ended
         try:
             with (
                 self._watchdog.watching(),
@@ -239,22 +247,17 @@ class Database:
                 raise StalledError(self.login.frozen()) from error
             if isinstance(error, OSError):
                 raise
+            if self._watchdog.ended > ended:
+                raise StalledError(_FROZEN_HOLDER) from error
             raise self._failure(error) from error
 
     def _failure(self, error: Neo4jError | DriverError) -> StoreError:
-        if isinstance(error, Neo4jError) and re.search(_ENDED_WAITING, error.code or ""):
-            return StalledError(
-                f"Another program holds a lock in Neo4j, and has done nothing for {SILENT_SECONDS} "
-                "s. It may be a frozen kgstore service or command: resume it or end it, and run "
-                "this command again. What was stored is kept."
-            )
         if server := self.login.server:
             if isinstance(error, DatabaseError):
                 server.end_if_broken()
             if not isinstance(error, ClientError) and not disk.has_room(server.home):
                 return disk.full(server.home)
-        is_refusal = isinstance(error, ClientError) and not isinstance(error, AuthError)
-        return (StoreError if is_refusal else UnreachableError)(self.login.advice(error))
+        return UnreachableError(self.login.advice(error))
 
     def _require_room(self) -> None:
         if self.login.server:

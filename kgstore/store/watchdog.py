@@ -25,6 +25,8 @@ class Watchdog:
         connections, which wakes all who wait on them."""
         self.frozen = False
         """Calls fail at once meanwhile, or each step of a command would wait anew."""
+        self.ended = 0
+        """How many of our transactions it has ended, for waiting on a frozen holder."""
         self._owner, self._run, self._hang_up = owner, run, hang_up
         self._calls: dict[object, float] = {}
         self._still: dict[str, int] = {}
@@ -57,6 +59,7 @@ class Watchdog:
     def _probe(self, answered: threading.Event) -> None:
         try:
             if stuck := self._stuck(self._run("server/transactions")):
+                self.ended += 1
                 self._run("server/terminate", ids=stuck)
         except ConnectionAcquisitionTimeoutError:
             return

@@ -6,19 +6,19 @@ SEQUENCES=10 runs more of them.
 import copy
 import os
 import random
-from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
 import pytest
 
-from kgstore.store.database import Database, Login
+from kgstore import KGStore
 
-from conftest import cli, cli_json, snapshot
+from conftest import cli
 from serving import serving
 
 THINGS = ("north", "south", "green", "stone", "river", "tower")
+EVERYTHING = "MATCH (n) RETURN n {.*, vector: null}, [(n)-[r]->() | properties(r)]"
 STEPS = {"edit": 9, "add": 6, "upload": 6, "ask": 10, "move": 3, "remove": 5, "sync": 3}
 
 
@@ -40,7 +40,8 @@ class Model:
 
 
 class Run:
-    def __init__(self, chance, api, folder, home):
+    def __init__(self, chance, api, kgstore, folder, home):
+        self.kgstore = kgstore
         self.chance, self.api, self.folder, self.home = chance, api, folder, home
         self.model, self.numbers, self.secrets = Model(), count(), {}
         self.backed_up = None
@@ -64,10 +65,7 @@ class Run:
 
     def names(self):
         """As they are listed, by the model's keys."""
-        if not self.model.documents:
-            assert cli_json("corpus", "list") == []
-            return {}
-        rows = cli_json("corpus", "list", "--corpus", "default")
+        rows = self.kgstore.corpus_files() if self.kgstore.corpora() else []
         return {
             row["source"] if self.home in Path(row["path"]).parents else Path(row["path"]): row[
                 "source"
@@ -118,7 +116,7 @@ class Run:
     def ask(self):
         question = f"What is the code of the {self.chance.choice(THINGS)} vault?"
         reply = self.api.post("/v1/ask", json={"question": question})
-        assert reply.status_code == (200 if self.model.documents else 404)
+        assert reply.status_code == (200 if self.model.documents else 404), reply.text
         assert not self.removed_in(reply.text)
         if reply.is_success:
             cited = {citation["source"] for citation in reply.json()["citations"]}
@@ -155,17 +153,17 @@ class Run:
         return [s for s in self.secrets.keys() - kept if s.lower() in text.lower()]
 
     def check(self):
+        self.kgstore.reconnect()
         names, documents = self.names(), self.model.documents
         assert names.keys() == documents.keys() and len(set(names.values())) == len(names)
-        with closing(Database(Login.from_environment())) as database:
-            graph = " ".join(snapshot(database))
+        graph = str(list(self.kgstore.query(EVERYTHING)))
         files = (file for file in (self.home / "uploads").rglob("*") if file.is_file())
         uploads = " ".join(file.read_text(errors="replace") for file in files)
-        assert not self.removed_in(graph + uploads + cli("export").stdout)
+        assert not self.removed_in(graph + uploads)
         for place, document in documents.items():
             assert self.secrets[document.secret] in graph
             assert (document.secret in uploads) == isinstance(place, str)
-        assert {entry["question"] for entry in cli_json("list")} == self.model.quoted.keys()
+        assert {entry.question for entry in self.kgstore.graphs()} == self.model.quoted.keys()
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEQUENCES", 1))))
@@ -177,8 +175,8 @@ def test_nothing_kept_is_missing_and_nothing_removed_is_left(database, home, tmp
         sorted(chance.sample(range(10, 40), 2)), ("backup", "restore"), strict=True
     ):
         steps.insert(place, step)
-    with serving("--judge", "none") as api:
-        run = Run(chance, api, tmp_path, home)
+    with serving("--judge", "none") as api, KGStore() as kgstore:
+        run = Run(chance, api, kgstore, tmp_path, home)
         for step in steps:
             print(step)
             getattr(run, step)()

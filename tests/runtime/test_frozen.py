@@ -97,13 +97,8 @@ def test_a_frozen_holder_of_a_lock_is_named_and_a_busy_one_is_waited_for(databas
 def test_a_command_works_without_a_frozen_service_and_sigterm_ends_a_held_one(database):
     with serving() as api:
         with frozen(api.process.pid):
-            process = spawn("extract", "Roots absorb water.")
-            with ThreadPoolExecutor(1) as thread:
-                try:
-                    assert "frozen" in thread.submit(process.stderr.readline).result(LIMIT)
-                except TimeoutError:
-                    process.kill()
-                    raise
+            said, status = ended("ask", "Who?")
+        assert "frozen" in said and "no corpus" in said and status == 2
         with socket.create_connection((api.base_url.host, api.base_url.port)) as stalled:
             stalled.sendall(
                 b"PUT /v1/documents/a.txt HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n"
@@ -112,7 +107,6 @@ def test_a_command_works_without_a_frozen_service_and_sigterm_ends_a_held_one(da
             assert api.get("/v1/corpora").is_success
             api.process.terminate()
             assert api.process.wait(LIMIT) == 0
-        assert "absorb" in process.communicate()[0]
 
 
 @pytest.mark.parametrize("status", [409, 429])

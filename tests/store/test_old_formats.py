@@ -131,7 +131,7 @@ def test_backups_restore_and_an_upgrade_keeps_a_way_back(tmp_path, monkeypatch):
         backup.restore(server, folder(1) / "store.dump")
         said = cli("stats").stderr
         assert_restored(1)
-        (copy,) = re.findall(r"\S+\.dump", said)
+        (copy,) = re.findall(r"copy of it: (\S+)", said)
         assert "delete" in said
         backup.restore(server, Path(copy))
         with closing(Database(Login.managed(server), upgrade=False)) as database:
