@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import asdict, fields
 from pathlib import Path
@@ -13,7 +14,7 @@ from kgstore import BuildOptions, Evaluation, KGStore, Reasoning, evaluate_extra
 from kgstore.commonsense.stories import story_table
 from kgstore.core.files import TextFile
 from kgstore.core.streams import Counted
-from kgstore.evaluation.open_questions import Figures
+from kgstore.evaluation.open_questions import Figures, OpenEvaluation
 from kgstore.questions.open_reader import holds_open_questions
 from kgstore.service.client import open_store
 from kgstore.values.options import OPEN
@@ -47,7 +48,12 @@ def evaluate(task: str | None, **given: Any) -> None:
     task = task or _task_of(Path(given["file"] or "-"), given["encoding"])
     if given["predictions"] and task not in ("questions", "open"):
         raise click.UsageError("--predictions is for questions.")
-    {"questions": _questions, "open": _open, "emotions": _emotions, "carb": _carb}[task](given)
+    if task == "emotions":
+        _emotions(given)
+    elif task == "carb":
+        _carb(given)
+    else:
+        _questions(given, is_open=task == "open")
 
 
 def _task_of(path: Path, encoding: str) -> str:
@@ -59,14 +65,15 @@ def _task_of(path: Path, encoding: str) -> str:
     return "open" if holds_open_questions(file) else "questions"
 
 
-def _questions(given: dict[str, Any]) -> None:
+def _questions(given: dict[str, Any], *, is_open: bool) -> None:
     building, reasoning = options.gather(BuildOptions, given), options.gather(Reasoning, given)
+    read: Callable[..., Any] = source.open_questions if is_open else source.questions
     with (
-        source.questions(given) as (questions, faults),
+        read(given) as (questions, faults),
         open_store(building) as store,
         replacing(given["predictions"]) if given["predictions"] else nullcontext() as out,
     ):
-        evaluation = store.evaluate(
+        evaluation = (store.evaluate_open if is_open else store.evaluate)(
             Counted(questions, like=questions, limit=given["limit"]),
             reasoning,
             on_error=faults,
@@ -74,35 +81,20 @@ def _questions(given: dict[str, Any]) -> None:
         )
         if given["as_json"]:
             show_json(asdict(evaluation))
-        else:
+        elif isinstance(evaluation, Evaluation):
             _show(evaluation)
+        else:
+            _show_open(evaluation, reasoning.method_for(OPEN))
 
 
-def _open(given: dict[str, Any]) -> None:
-    building, reasoning = options.gather(BuildOptions, given), options.gather(Reasoning, given)
-    with (
-        source.open_questions(given) as (questions, faults),
-        open_store(building) as store,
-        replacing(given["predictions"]) if given["predictions"] else nullcontext() as out,
-    ):
-        evaluation = store.evaluate_open(
-            Counted(questions, like=questions, limit=given["limit"]),
-            reasoning,
-            on_error=faults,
-            on_result=lambda reply: out and print(json.dumps(reply.to_dict()), file=out),
-        )
-        if given["as_json"]:
-            show_json(asdict(evaluation))
-            return
-        groups = {"all": (evaluation, evaluation.direct)} | {
-            name: (figures, evaluation.direct_types[name])
-            for name, figures in evaluation.types.items()
-        }
-        show_table(
-            {"questions": group, "method": method, **_cells(figures)}
-            for group, pair in groups.items()
-            for method, figures in zip((reasoning.method_for(OPEN), DIRECT), pair, strict=True)
-        )
+def _show_open(evaluation: OpenEvaluation, method: str) -> None:
+    ours = {"all": evaluation} | evaluation.types
+    direct = {"all": evaluation.direct} | evaluation.direct_types
+    show_table(
+        {"questions": group, "method": name, **_cells(figures[group])}
+        for group in ours
+        for name, figures in ((method, ours), (DIRECT, direct))
+    )
 
 
 def _cells(figures: Figures) -> dict[str, str]:
@@ -138,21 +130,19 @@ def _carb(given: dict[str, Any]) -> None:
     if given["as_json"]:
         show_json(asdict(score))
     else:
-        _show_figures(
-            score.n, {"precision": score.precision, "recall": score.recall, "f1": score.f1}
-        )
+        _show_figures(score.n, precision=score.precision, recall=score.recall, f1=score.f1)
 
 
 def _show(evaluation: Evaluation) -> None:
     own = {"accuracy": evaluation.accuracy, "direct": evaluation.direct_accuracy}
-    _show_figures(evaluation.n, own | evaluation.baselines)
+    _show_figures(evaluation.n, **own, **evaluation.baselines)
     show("The accuracy's 95% interval is {:.1f} to {:.1f}.".format(*evaluation.interval))
     low, high = evaluation.gain_interval
     show(f"The gain over direct is {evaluation.gain:+.1f} ({low:+.1f} to {high:+.1f}).")
     show(f"The expected calibration error is {evaluation.calibration_error:.3f}.")
 
 
-def _show_figures(n: int, percentages: dict[str, float]) -> None:
+def _show_figures(n: int, **percentages: float) -> None:
     show(f"{'n':12} {n}")
     for name, value in percentages.items():
         show(f"{name:12} {value:.1f}%")

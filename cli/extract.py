@@ -23,13 +23,11 @@ def extract(
     """
     with source.text_lines(text, file, encoding) as lines:
         for sentence, tuples in client.extract(lines, extractor or BuildOptions().extractor):
-            if not as_json:
-                show(sentence)
-            for found in tuples:
-                if as_json:
+            if as_json:
+                for found in tuples:
                     show_json(found.record(sentence))
-                else:
-                    first, *rest = (f"{a.role}: {a.text}" for a in found.arguments)
-                    show(
-                        f"  {found.confidence:.2f}  ({'; '.join([first, found.predicate, *rest])})"
-                    )
+                continue
+            show(sentence)
+            for found in tuples:
+                first, *rest = (f"{a.role}: {a.text}" for a in found.arguments)
+                show(f"  {found.confidence:.2f}  ({'; '.join([first, found.predicate, *rest])})")

@@ -1,6 +1,5 @@
 """`kgstore infer`."""
 
-from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import groupby
 from typing import Any
@@ -44,7 +43,8 @@ def infer(text: str | None, file: str | None, encoding: str, as_json: bool, **gi
     if given["corpus"] is not None and text is None and file is None:
         faults = source.Faults("passage")
         with KGStore(building) as store:
-            _show_all(store.infer_corpus(**wanted, on_error=faults), as_json)
+            for situation in store.infer_corpus(**wanted, on_error=faults):
+                _show(situation, as_json)
     else:
         faults = source.Faults("line")
         with (
@@ -54,21 +54,20 @@ def infer(text: str | None, file: str | None, encoding: str, as_json: bool, **gi
         ):
             for situation in store.infer(lines, **wanted, on_error=faults):
                 progress.update()
-                _show_all([situation], as_json)
+                _show(situation, as_json)
     faults.finish()
 
 
-def _show_all(situations: Iterable[Situation], as_json: bool) -> None:
-    for situation in situations:
-        if as_json:
-            show_json(asdict(situation))
-            continue
-        show(f"[{situation.id}] {situation.source or situation.text}")
-        for sentence, some in groupby(situation.inferences, lambda i: i.steps[0].sentence):
-            if sentence and (situation.source or sentence != situation.text):
-                show(f"  {sentence}")
-            for found in some:
-                figure = f"{found.score:8.3f}" if found.critic is None else f"{found.critic:8.0%}"
-                show(f"  {figure}  {describe(found.steps)}")
-        if situation.hidden:
-            show(f"  The critic held back {situation.hidden} more. --critic 0 shows them.")
+def _show(situation: Situation, as_json: bool) -> None:
+    if as_json:
+        show_json(asdict(situation))
+        return
+    show(f"[{situation.id}] {situation.source or situation.text}")
+    for sentence, some in groupby(situation.inferences, lambda i: i.steps[0].sentence):
+        if sentence and (situation.source or sentence != situation.text):
+            show(f"  {sentence}")
+        for found in some:
+            figure = f"{found.score:8.3f}" if found.critic is None else f"{found.critic:8.0%}"
+            show(f"  {figure}  {describe(found.steps)}")
+    if situation.hidden:
+        show(f"  The critic held back {situation.hidden} more. --critic 0 shows them.")

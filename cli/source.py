@@ -5,9 +5,9 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 import click
 
@@ -18,6 +18,8 @@ from kgstore.questions.gold import AnswerKind
 
 from . import options
 from .output import message
+
+File = TypeVar("File", QuestionFile, OpenQuestionFile)
 
 arguments = options.together(
     click.argument("file", required=False, type=click.Path(dir_okay=False, allow_dash=True)),
@@ -81,26 +83,16 @@ def rereadable(file: str) -> Iterator[Path]:
 @contextmanager
 def questions(given: dict[str, Any]) -> Iterator[tuple[Iterable[Question], Faults]]:
     faults, file = Faults(), given["file"]
-    with ExitStack() as stack:
-        if any(given.get(name) for name in ("context", "question", "choices")):
-            if file or not given["question"]:
-                raise click.UsageError("Give either a FILE, or --question with its choices.")
-            context, text = given["context"] or "", given["question"]
-            yield [Question(context=context, question=text, choices=given["choices"])], faults
-        else:
-            if file is None and sys.stdin.isatty():
-                raise click.UsageError("Give a FILE of questions, or - to read stdin.")
-            name = "<stdin>" if file in (None, "-") else file
-            source = QuestionFile(
-                stack.enter_context(rereadable(file or "-")),
-                encoding=given["encoding"],
-                labels=given["labels"],
-                label_base=given["label_base"],
-                answers_are=given["answers_are"],
-                on_error=faults,
-                name=name,
-            )
-            _require_some(source, name)
+    if any(given.get(name) for name in ("context", "question", "choices")):
+        if file or not given["question"]:
+            raise click.UsageError("Give either a FILE, or --question with its choices.")
+        context, text = given["context"] or "", given["question"]
+        yield [Question(context=context, question=text, choices=given["choices"])], faults
+    elif file is None and sys.stdin.isatty():
+        raise click.UsageError("Give a FILE of questions, or - to read stdin.")
+    else:
+        reading = {key: given[key] for key in ("encoding", "labels", "label_base", "answers_are")}
+        with _opened(QuestionFile, file, **reading, on_error=faults) as source:
             yield source, faults
     faults.finish()
 
@@ -116,18 +108,20 @@ def open_questions(given: dict[str, Any]) -> Iterator[tuple[Iterable[OpenQuestio
             raise click.UsageError(f"{text} is a file. To ask its questions, give --file.")
         yield [OpenQuestion(question=text)], faults
         return
-    name = "<stdin>" if file in (None, "-") else file
-    with rereadable(file or "-") as path:
-        source = OpenQuestionFile(path, encoding=given["encoding"], on_error=faults, name=name)
-        _require_some(source, name)
+    with _opened(OpenQuestionFile, file, encoding=given["encoding"], on_error=faults) as source:
         yield source, faults
     faults.finish()
 
 
-def _require_some(source: QuestionFile | OpenQuestionFile, name: str) -> None:
-    if not source.__length_hint__():
-        list(source)  # reports the faults, and spares starting Neo4j
-        raise InputError(f"{name} holds no question that can be used.")
+@contextmanager
+def _opened(kind: type[File], file: str | None, **reading: Any) -> Iterator[File]:
+    name = "<stdin>" if file in (None, "-") else file
+    with rereadable(file or "-") as path:
+        source = kind(path, name=name, **reading)
+        if not source.__length_hint__():
+            list(source)  # reports the faults, and spares starting Neo4j
+            raise InputError(f"{name} holds no question that can be used.")
+        yield source
 
 
 @contextmanager
