@@ -12,8 +12,7 @@ from kgstore.models.loading import LanguageModel, load_pretrained
 from kgstore.models.runner import Continuation
 from kgstore.training.curriculum import Curriculum
 from kgstore.training.examples import Example
-from kgstore.training.losses import ranking_loss
-from kgstore.training.tuning import Files, Recipe, Tuning
+from kgstore.training.tuning import Files, Recipe, Tuning, ranking_loss
 
 _TEMPERATURE = 0.7
 

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import softplus
 
+from kgstore.commonsense import phrasing
 from kgstore.hypotheses.stems import stem_of
 from kgstore.models.encoder import TextEncoder
 from kgstore.models.engines.in_torch import TorchEngine
@@ -24,16 +25,20 @@ from kgstore.store.database import Database, Login
 from kgstore.store.science import read_graphs
 from kgstore.training.curriculum import Curriculum
 from kgstore.training.examples import Example
-from kgstore.training.losses import ranking_loss
 from kgstore.training.questions import labelled
-from kgstore.training.quizzing import Ranked, quizzed
-from kgstore.training.tuning import Files, Recipe, Tuning
+from kgstore.training.tuning import Files, Recipe, Tuning, ranking_loss
 from kgstore.values.options import BuildOptions
 from kgstore.values.question import Question
+from kgstore.values.relations import PERSON
 
 _TEMPERATURE = 3.0
 _SIGNS = 0.25
 _QUESTIONS_PER_STEP = 4
+_CONNECTIVES = {"isAfter": phrasing.CAUSE, "isBefore": phrasing.EFFECT}
+_SHARE_ASKED = 0.8
+
+Ranked = list[tuple[str, str]]
+"""The (premise, statement) of each of a question's choices, the right one first."""
 
 
 class _Science:
@@ -98,7 +103,20 @@ def train(
 
 
 def _social(batch: list[Example]) -> list[Ranked]:
-    return [quizzed(example) for example in batch if example.false]
+    return [_quizzed(example) for example in batch if example.false]
+
+
+def _quizzed(example: Example) -> Ranked:
+    """As the critic reads it, against its story; or as a choice of a question that has none."""
+    relation, story = example.relation, phrasing.as_sentence(example.situation)
+    tails = (example.true[0], *example.false)
+    stated = [phrasing.claim(tail, relation, example.person) for tail in tails]
+    if relation.about != PERSON and random.Random(repr(example)).random() < _SHARE_ASKED:
+        if connective := _CONNECTIVES.get(relation.name):
+            return [(story, phrasing.as_sentence(f"{connective} {tail}")) for tail in tails]
+        if head := phrasing.capitalized(example.person):
+            return [("", text.replace("This ", f"{head} ", 1)) for text in stated]
+    return [(story, text) for text in stated]
 
 
 def _loss(engine: TorchEngine, judge: Judge, batch: list[Ranked]) -> Tensor:

@@ -54,15 +54,12 @@ def fit(
             for chosen in batched(rng.sample(examples, len(examples)), _QUESTIONS_PER_STEP):
                 done += len(chosen)
                 share = done / steps
-                optimizer.param_groups[0]["lr"] = recipe.learning_rate * min(
-                    20 * share, 1.02 - share
-                )
+                warm_up_and_decay = min(20 * share, 1.02 - share)
+                optimizer.param_groups[0]["lr"] = recipe.learning_rate * warm_up_and_decay
                 batch = Batch.of([example.features for example in chosen], device)
                 supported, blank = network.cosines(batch, network(batch, piece_vectors))
-                loss = _ranking_loss(supported, chosen) + _BLANK_WEIGHT * _ranking_loss(
-                    blank, chosen
-                )
-                torch.autograd.backward(loss)
+                loss, blank_loss = _ranking_loss(supported, chosen), _ranking_loss(blank, chosen)
+                torch.autograd.backward(loss + _BLANK_WEIGHT * blank_loss)
                 torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
                 optimizer.step()
                 optimizer.zero_grad()

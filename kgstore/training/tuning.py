@@ -1,9 +1,9 @@
-"""Training a LoRA adapter within a budget, resumably, whatever its loss."""
+"""Training a LoRA adapter within a budget, resumably; and the loss that ranks choices."""
 
 import json
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -207,3 +207,13 @@ class Tuning:
         }
         for name, content in (("adapter_config.json", config), ("training.json", record)):
             save_text(out / name, json.dumps(content, indent=2) + "\n")
+
+
+def ranking_loss(trues: Sequence[Tensor], falses: Sequence[Tensor], temperature: float) -> Tensor:
+    """The mean cross-entropy of each true score against its example's false ones."""
+    losses = [
+        torch.nn.functional.softplus((false / temperature).logsumexp(0) - true / temperature)
+        for true, false in zip(trues, falses, strict=True)
+        if len(false)
+    ]
+    return torch.cat(losses).mean() if losses else 0 * trues[0].sum()
