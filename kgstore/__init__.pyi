@@ -8,7 +8,7 @@ from .core.errors import SetupError as SetupError
 from .core.errors import StoreError as StoreError
 from .corpus.tuples import extract as extract
 from .evaluation.accuracy import Evaluation as Evaluation
-from .evaluation.extractors import evaluate_extractor as evaluate_extractor
+from .evaluation.carb import evaluate_extractor as evaluate_extractor
 from .evaluation.open_questions import OpenEvaluation as OpenEvaluation
 from .questions.open_reader import OpenQuestionFile as OpenQuestionFile
 from .questions.reader import QuestionFile as QuestionFile

@@ -2,12 +2,13 @@
 
 import csv
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TextIO
 
 from kgstore.core.keys import content_key
-from kgstore.core.progress import bar
+from kgstore.core.progress import tracked
 from kgstore.core.safe_text import csv_cell, visible
+from kgstore.core.streams import Counted
 from kgstore.store.catalog import entries
 from kgstore.store.database import Database, Row
 from kgstore.store.subgraphs import Subgraph, read_subgraphs
@@ -21,14 +22,8 @@ _NUMBERS += ("rank", "similarity", "evidence", "confidence")
 def export(database: Database, out: TextIO, ids: Sequence[str] | None, format: str) -> int:
     check_choice("export format", format, FORMATS)
     keys = sorted(entry.graph for entry in entries(database, ids))
-
-    def graphs() -> Iterator[Subgraph]:
-        with bar("Exporting", len(keys), "graph") as progress:
-            for subgraph in read_subgraphs(database, keys, vectors=format == "jsonl"):
-                yield subgraph
-                progress.update()
-
-    _WRITERS[format](graphs(), out)
+    graphs = Counted(read_subgraphs(database, keys, vectors=format == "jsonl"), like=keys)
+    _WRITERS[format](tracked(graphs, "Exporting", "graph"), out)
     return len(keys)
 
 
@@ -48,11 +43,8 @@ def _graphml(graphs: Iterable[Subgraph], out: TextIO) -> None:
 
     def attributes(properties: Row) -> Row:
         # GraphML has no lists, and XML no control characters.
-        return {
-            name: visible(value) if isinstance(value, str) else value
-            for name, given in properties.items()
-            for value in [json.dumps(given) if isinstance(given, list) else given]
-        }
+        plain = {k: json.dumps(v) if isinstance(v, list) else v for k, v in properties.items()}
+        return {k: visible(v) if isinstance(v, str) else v for k, v in plain.items()}
 
     whole: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
     for _, nodes, edges in graphs:

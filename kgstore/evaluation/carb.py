@@ -3,10 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
 from typing import NamedTuple
 
 from kgstore.core.errors import InputError
 from kgstore.core.files import TextFile
+from kgstore.core.progress import tracked
+from kgstore.core.streams import Counted
+from kgstore.corpus.tuples import with_tuples
+from kgstore.values.options import EXTRACTORS
 from kgstore.values.tuples import Extraction
 
 _BE = frozenset({"be", "is", "am", "are", "was", "were", "been", "being"})
@@ -27,6 +33,19 @@ class ExtractionScore:
     recall: float
     f1: float
     threshold: float
+
+
+def evaluate_extractor(
+    gold: str | PathLike[str],
+    extractor: str = EXTRACTORS[0],
+    *,
+    limit: int | None = None,
+    encoding: str = "utf-8",
+) -> ExtractionScore:
+    """Score an extractor against a file of CaRB's gold tuples."""
+    facts = dict(list(read_gold(TextFile(Path(gold), encoding)).items())[:limit])
+    found = Counted(with_tuples((("", sentence) for sentence in facts), extractor), like=facts)
+    return score(facts, [tuples for _, tuples in tracked(found, "Extracting", "sentence")])
 
 
 def read_gold(file: TextFile) -> dict[str, list[Fact]]:
