@@ -2,47 +2,32 @@
 
 import re
 from dataclasses import dataclass
-from typing import ClassVar, Protocol
+from typing import ClassVar
 
 from kgstore.commonsense import names, phrasing
 from kgstore.commonsense.wording import Cast
 from kgstore.values.relations import RELATIONS, THING, Relation
 
 
-class Format(Protocol):
-    reads_stories: ClassVar[bool]
-    """Or else it knows only single events."""
-
-    def prompt(self, situation: str, relation: Relation, cast: Cast) -> str: ...
-
-    def free_prompt(self, situation: str, question: str, cast: Cast) -> str:
-        """For a question that fits no relation."""
-
-    def write(self, tail: str, cast: Cast) -> str:
-        """A choice, as the model would have generated it."""
-
-    def read(self, generated: str, cast: Cast) -> str:
-        """Generated text, speaking of the story's own people."""
-
-    @staticmethod
-    def ends_at(token: str) -> bool: ...
-
-
 class Phrases:
     """Plain English with real names: kgstore's adapters, and untrained language models."""
 
     reads_stories: ClassVar[bool] = True
+    """Or else it knows only single events."""
 
     def prompt(self, situation: str, relation: Relation, cast: Cast) -> str:
         return phrasing.prompt(situation, relation, cast.subject_of(relation))
 
     def free_prompt(self, situation: str, question: str, cast: Cast) -> str:
+        """For a question that fits no relation."""
         return f"{phrasing.as_sentence(situation)}\nQuestion: {question}\nAnswer:".lstrip()
 
     def write(self, tail: str, cast: Cast) -> str:
+        """A choice, as the model would have generated it."""
         return " " + tail
 
     def read(self, generated: str, cast: Cast) -> str:
+        """Generated text, speaking of the story's own people."""
         return generated.strip()
 
     @staticmethod
@@ -81,3 +66,6 @@ class Comet:
     @staticmethod
     def ends_at(token: str) -> bool:
         return token.strip() == "[EOS]"
+
+
+Format = Phrases | Comet
