@@ -16,7 +16,7 @@ from kgstore.models.source import named
 from kgstore.science.kg2 import source
 from kgstore.science.kg2.batch import Batch
 from kgstore.science.kg2.features import featurize
-from kgstore.science.kg2.network import Network, score
+from kgstore.science.kg2.network import Network
 from kgstore.training import kg2_fitting as training
 from kgstore.values.options import Decoding
 
@@ -42,7 +42,8 @@ def kg2_scores(graphs, device):
     encoder = encoder_on(device)
     network = Network.load(source.weights_file(None)).to(device)
     batch = Batch.of(featurize(graphs, encoder), torch.device(device))
-    return score(network.cosines(batch, network(batch, encoder.piece_vectors)).supported).tolist()
+    cosines = network.cosines(batch, network(batch, encoder.piece_vectors)).supported
+    return torch.sigmoid(cosines - 0.5).tolist()
 
 
 @DEVICES

@@ -16,7 +16,7 @@ from kgstore.science import solver
 from kgstore.science.kg2 import embedder, source
 from kgstore.science.kg2.batch import Batch
 from kgstore.science.kg2.features import featurize
-from kgstore.science.kg2.network import Network, score
+from kgstore.science.kg2.network import Network
 from kgstore.science.reader import Reader
 from kgstore.store.science import read_graphs
 
@@ -58,7 +58,8 @@ def test_cypher_equals_pytorch(store, database, method, side, tmp_path):
         Network.load(source.weights_file(None)),
     )
     batch = Batch.of(featurize(graphs, encoder), torch.device("cpu"))
-    scores = score(getattr(network.cosines(batch, network(batch, encoder.piece_vectors)), side))
+    cosines = getattr(network.cosines(batch, network(batch, encoder.piece_vectors)), side)
+    scores = torch.sigmoid(cosines - 0.5)  # the paper's f
     negated = torch.tensor([graph.negated for graph in graphs for _ in graph.hypotheses])
     expected = torch.where(negated, 1 - scores, scores).tolist()
     assert negated.any()

@@ -121,10 +121,8 @@ class _Featurizer:
         text, score, _ = supports[rank]
         vector, words = self._vectors[text], set(map(_stem, search_words(text)))
         to_claims, to_choices = self._claims @ vector, self._choices @ vector
-        stem_cover, choice_cover = (
-            _coverage(self._stem_words, words),
-            _coverage(choice_words, words),
-        )
+        stem_cover = _coverage(self._stem_words, words)
+        choice_cover = _coverage(choice_words, words)
         return [
             1 / (1 + rank),
             score / self._best_score,

@@ -116,11 +116,6 @@ class Network(nn.Module):
         return network.eval()
 
 
-def score(cosine: Tensor) -> Tensor:
-    """The paper's f. Answers come from the same formula in Cypher, on the stored vectors."""
-    return torch.sigmoid(cosine - 0.5)
-
-
 def _predicates(batch: Batch, vectors: Tensor, side: int) -> tuple[Tensor, Tensor]:
     """One side's predicate vectors, as (hypothesis, slot, width), and which slots are real."""
     chosen = batch.is_predicate & (batch.side == side)
