@@ -1,6 +1,7 @@
 """What an extractor does, and opening one by name."""
 
 from collections.abc import Sequence
+from operator import methodcaller
 from typing import Protocol
 
 from kgstore.core.progress import log
@@ -41,13 +42,6 @@ def open_extractor(name: str) -> Extractor:
     return PackageExtractor()
 
 
-def loadable(name: str) -> Loadable[Extractor]:
-    if name == "parse":
-        return Loadable(name, lambda: open_extractor(name), lambda: 0)
-    # Its memory is another process's, and so no part of the budget.
-    return Loadable(name, lambda: open_extractor(name), lambda: 0, lambda opened: opened.close())
-
-
 def extract_distinct(
     name: str, sentences: Sequence[str], before: Sequence[str] | None = None
 ) -> list[list[Extraction] | None]:
@@ -62,7 +56,9 @@ def extract_distinct(
         log.warning(
             "No tuples for a sentence over %d characters: %s…", MAX_SENTENCE_CHARACTERS, long[:50]
         )
-    with POOL.using(loadable(name)) as extractor:
+    # Its memory is the parser's or another process's, and so no part of the budget.
+    close = None if name == "parse" else methodcaller("close")
+    with POOL.using(Loadable(name, lambda: open_extractor(name), lambda: 0, close)) as extractor:
         tuples = extractor.extract([text for text, _ in distinct], [e for _, e in distinct])
     found = dict(zip(distinct, tuples, strict=True))
     return [found.get(pair, []) for pair in pairs]

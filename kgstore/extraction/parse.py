@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 from kgstore.extraction import claims, phrases
 from kgstore.extraction.arguments import is_time
 from kgstore.extraction.clauses import clause_tuples
-from kgstore.extraction.context import needs_context, usable_context
+from kgstore.extraction.context import usable_context
 from kgstore.extraction.mending import mended
 from kgstore.extraction.phrases import Cut
 from kgstore.extraction.trees import parse
@@ -35,13 +35,12 @@ def read(
     texts = list(dict.fromkeys([*sentences, *filter(None, context)]))
     docs = dict(zip(texts, parse(texts), strict=True))
     return [
-        (docs[text], tuples_of(docs[text], docs[earlier] if earlier else None))
+        (docs[text], _tuples(docs[text], mended(words_of(docs[earlier])) if earlier else []))
         for text, earlier in zip(sentences, context, strict=True)
     ]
 
 
-def tuples_of(doc: Doc, before: Doc | None = None) -> list[Extraction]:
-    earlier = mended(words_of(before)) if before is not None and needs_context(doc.text) else []
+def _tuples(doc: Doc, earlier: list[Word]) -> list[Extraction]:
     found: list[Extraction] = []
     for word in mended(words_of(doc)):
         if word.dep == "appos":

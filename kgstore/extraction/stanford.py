@@ -87,8 +87,8 @@ class _Engine:
 
 
 class StanfordExtractor:
-    def __init__(self, seconds_per_sentence: float = 30.0) -> None:
-        self.seconds_per_sentence = seconds_per_sentence
+    def __init__(self) -> None:
+        self.seconds_per_sentence = 30.0
         self._engine: _Engine | None = None
 
     def extract(

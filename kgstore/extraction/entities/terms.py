@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from kgstore.extraction.entities import vocabulary
@@ -45,15 +46,9 @@ def identifiers(text: str, *, code: bool) -> Iterator[Span]:
 
 
 def key_terms(doc: "Doc") -> Iterator[Span]:
-    nouns: list[Token] = []
-    for token in doc:
-        if _is_common_noun(token):
-            nouns.append(token)
-        elif nouns:
-            yield from _term(nouns)
-            nouns = []
-    if nouns:
-        yield from _term(nouns)
+    for are_nouns, run in groupby(doc, _is_common_noun):
+        if are_nouns:
+            yield from _term(list(run))
 
 
 def _is_common_noun(token: "Token") -> bool:
