@@ -15,12 +15,11 @@ _MARKUP = (".xml", ".rels", ".xhtml", ".html", ".htm", ".opf")
 
 def opened(file: TextFile) -> ZipFile:
     """The archive, if it is within the limits. zipfile never unpacks more than a stated size."""
-    with file.path.open("rb") as stream:
-        if stream.read(len(_OFFICE_BINARY)) == _OFFICE_BINARY:
-            raise InputError(
-                f"{file} is protected by a password, or is in the Office format of before 2007. "
-                f"Save it as a {file.path.suffix} file with no password."
-            )
+    if file.opening().startswith(_OFFICE_BINARY):
+        raise InputError(
+            f"{file} is protected by a password, or is in the Office format of before 2007. "
+            f"Save it as a {file.path.suffix} file with no password."
+        )
     with ZipFile(file.path) as archive:
         parts = archive.infolist()
     if any(part.flag_bits & 1 for part in parts):

@@ -205,12 +205,8 @@ class _Walk:
             self.blocks += table_blocks([], [Row(row.place, row.cells[:1])])
         rows = rows[len(captions) :]
         count = len(list(takewhile(lambda row: row[1], rows)))
-        if count == len(rows) > 1 or (
-            rows
-            and not count
-            and element.find(".//th") is None
-            and looks_like_header(rows[0][0].cells)
-        ):
+        unmarked = rows and not count and element.find(".//th") is None
+        if count == len(rows) > 1 or (unmarked and looks_like_header(rows[0][0].cells)):
             count = 1
         body = [
             Row(row.place, row.cells[:1]) if marked and len(set(row.cells)) == 1 else row

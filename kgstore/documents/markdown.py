@@ -39,10 +39,8 @@ def read_markdown(source: Source) -> list[Block]:
             _give_lines(token, token.map[0] + 1)
     html = parser.renderer.render(tokens, parser.options, {})
     blocks = titled(blocks_in(parse(f"<body>{html}".encode())), title)
-    blocks[bool(title) : bool(title)] = table_blocks(
-        [Row(1, [*fields])], [Row(1, [*fields.values()])]
-    )
-    return blocks
+    front_matter = table_blocks([Row(1, [*fields])], [Row(1, [*fields.values()])])
+    return [*blocks[: bool(title)], *front_matter, *blocks[bool(title) :]]
 
 
 def _front_matter(text: str) -> tuple[dict[str, str], str]:

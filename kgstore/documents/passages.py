@@ -131,12 +131,10 @@ def _statements(block: Block, lead_ins: dict[int, str]) -> list[Statement]:
 
 
 def _lead_in(sentence: str, nested: bool) -> str:
-    if not sentence or (
-        sentence[-1] != ":"
-        and not nested
-        and ends_sentence(sentence)
-        and not _ANNOUNCES_LIST.search(sentence)
-    ):
+    if not sentence:
+        return ""
+    announces = sentence[-1] == ":" or _ANNOUNCES_LIST.search(sentence)
+    if ends_sentence(sentence) and not (announces or nested):
         return ""
     if len(sentence) > LABEL_CHARACTERS:
         sentence = "…" + sentence[-LABEL_CHARACTERS:].split(" ", 1)[-1]

@@ -62,13 +62,11 @@ def _passages(file: TextFile, note: Callable[[str], None], on_error: OnError) ->
     suffix = file.path.suffix.lower()
     try:
         status = file.path.stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise InputError(f"{file} is not a regular file. Save the text to a file first.")
-        with file.path.open("rb") as stream:
-            start = stream.read(1024)
     except OSError as error:
         raise InputError(f"Cannot read {file}: {error.strerror}.") from error
-    if not start:
+    if not stat.S_ISREG(status.st_mode):
+        raise InputError(f"{file} is not a regular file. Save the text to a file first.")
+    if not (start := file.opening()[:1024]):
         return ()
     if suffix in _RECORDS:
         return plain.record_passages(file, on_error)
@@ -78,7 +76,7 @@ def _passages(file: TextFile, note: Callable[[str], None], on_error: OnError) ->
         limits.check_bytes(file, "has", status.st_size, form.most_bytes)
         return worker.parse(file, form, note)
     # A file of another name, such as README or notes.log, is text unless it plainly is not.
-    binary = start.startswith(b"%PDF") or b"\0\0\0\0" in start or start.startswith(b"PK\3\4")
+    binary = start.startswith((b"%PDF", b"PK\3\4")) or b"\0\0\0\0" in start
     if suffix in _SAVE_AS or (binary and suffix not in _TEXT):
         advice = _SAVE_AS.get(suffix) or f"one of {', '.join(SUFFIXES)}"
         raise InputError(f"{file} is of an unknown type. Save it as {advice}.")

@@ -126,10 +126,8 @@ def _convert(node: nodes.Element, parent: Element, depth: int) -> None:
             _append(parent, child.astext())
         elif isinstance(child, nodes.system_message):
             for unparsed in child.findall(nodes.literal_block):
-                _append(
-                    etree.SubElement(parent, "pre", {LINE: str(child.get("line", 1))}),
-                    unparsed.astext(),
-                )
+                listing = etree.SubElement(parent, "pre", {LINE: str(child.get("line", 1))})
+                _append(listing, unparsed.astext())
         elif isinstance(child, nodes.footnote_reference):
             _append(etree.SubElement(parent, "sup"), f"[{child.astext()}]")
         elif isinstance(child, nodes.tgroup):

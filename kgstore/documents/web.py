@@ -47,10 +47,8 @@ def read_epub(source: Source) -> list[Block]:
         items = {item.get("id"): item for item in package.iter("{*}item")}
         locked = set()
         if "META-INF/encryption.xml" in book.namelist():
-            references = archives.xml(book.read("META-INF/encryption.xml")).iter(
-                "{*}CipherReference"
-            )
-            locked = {unquote(reference.get("URI", "")) for reference in references}
+            encryption = archives.xml(book.read("META-INF/encryption.xml"))
+            locked = {unquote(ref.get("URI", "")) for ref in encryption.iter("{*}CipherReference")}
         blocks: list[Block] = []
         for reference in package.iter("{*}itemref"):
             item = items[reference.get("idref")]
