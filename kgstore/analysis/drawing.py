@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import networkx
 
@@ -21,6 +21,7 @@ _TUPLES_PER_SENTENCE = 3
 _INDENT, _GAP = 44, 10
 # These follow the page's style sheet. A character's width errs on the wide side.
 _LINE, _CHARACTER, _PADDING, _MOST_LINES = 18, 7.6, 8, 5
+_Graph: TypeAlias = "networkx.DiGraph[str]"
 
 
 @dataclass(eq=False)
@@ -79,14 +80,14 @@ class Drawing:
 
 def draw(explanation: Explanation, subgraph: Subgraph) -> Drawing:
     """A whole graph is too dense to read."""
-    graph: networkx.DiGraph[str] = networkx.DiGraph()
+    graph: _Graph = networkx.DiGraph()
     graph.add_nodes_from((node.key, {"node": node}) for node in subgraph.nodes)
     graph.add_edges_from((edge.start, edge.end) for edge in subgraph.edges)
     layout = {SCIENCE: _science, OPEN: _open}.get(explanation.result.kind, _commonsense)
     return layout(explanation, graph)
 
 
-def _commonsense(explanation: Explanation, graph: "networkx.DiGraph[str]") -> Drawing:
+def _commonsense(explanation: Explanation, graph: _Graph) -> Drawing:
     """An outline of inferences under the context, so that each has a clear way to the choices."""
     result = explanation.result
     (context,) = _labelled(graph, graph, "Context")
@@ -129,7 +130,7 @@ def _commonsense(explanation: Explanation, graph: "networkx.DiGraph[str]") -> Dr
     )
 
 
-def _science(explanation: Explanation, graph: "networkx.DiGraph[str]") -> Drawing:
+def _science(explanation: Explanation, graph: _Graph) -> Drawing:
     """Columns of choices, their hypotheses, the sentences that those cite, and their tuples."""
     cited = {
         (level.choice, step.text)
@@ -178,39 +179,28 @@ def _science(explanation: Explanation, graph: "networkx.DiGraph[str]") -> Drawin
     )
 
 
-def _open(explanation: Explanation, graph: "networkx.DiGraph[str]") -> Drawing:
+def _open(explanation: Explanation, graph: _Graph) -> Drawing:
     """The likeliest readings, each beside the sentences that it rests on."""
     shares = {
         (path.scores.get("margin"), path.scores.get("share")): (path.share, level.choice)
         for level in explanation.levels
         for path in level.paths
     }
-    weighed = [
-        (*shares[scores], node)
-        for node in _labelled(graph, graph, "Reading")
-        for scores in [
-            (node.properties.get("margin"), node.properties.get(explanation.result.method))
-        ]
-        if scores[1] is not None and scores in shares
-    ]
+    result, weighed = explanation.result, []
+    for node in _labelled(graph, graph, "Reading"):
+        scores = node.properties.get("margin"), node.properties.get(result.method)
+        if scores[1] is not None and scores in shares:
+            weighed.append((*shares[scores], node))
     readings, links = [], []
     sentences: dict[str, Box] = {}
     for share, label, node in sorted(weighed, key=lambda found: -found[0])[:_READINGS]:
-        heading, chosen = (
-            f"{label} · {share:.0%} · {node.properties['way']}",
-            label == explanation.result.answer,
-        )
+        heading = f"{label} · {share:.0%} · {node.properties['way']}"
+        chosen = label == result.answer
         readings.append(Box(node, heading, node.properties["text"], 0, 260, chosen=chosen))
         for cited in _labelled(graph, graph[node.key], "Sentence"):
             box = Box(cited, _source(cited), cited.properties["text"], 420, WIDTH - 420)
-            links.append(
-                Link(
-                    readings[-1],
-                    sentences.setdefault(cited.key, box),
-                    1 + 5 * round(share, 1),
-                    chosen,
-                )
-            )
+            box = sentences.setdefault(cited.key, box)
+            links.append(Link(readings[-1], box, 1 + 5 * round(share, 1), chosen))
     if readings:
         _spread(readings, _stack(sentences.values()))
     return Drawing(
@@ -220,7 +210,7 @@ def _open(explanation: Explanation, graph: "networkx.DiGraph[str]") -> Drawing:
     )
 
 
-def _labelled(graph: "networkx.DiGraph[str]", keys: Iterable[str], label: str) -> list[Node]:
+def _labelled(graph: _Graph, keys: Iterable[str], label: str) -> list[Node]:
     return [node for key in keys if (node := graph.nodes[key]["node"]).label == label]
 
 
@@ -235,9 +225,7 @@ def _source(sentence: Node) -> str:
     return f"{name}:{line}" if (line := sentence.properties.get("line")) else name
 
 
-def _answers(
-    explanation: Explanation, graph: "networkx.DiGraph[str]", x: int, width: int
-) -> dict[str, Box]:
+def _answers(explanation: Explanation, graph: _Graph, x: int, width: int) -> dict[str, Box]:
     nodes = {node.properties["label"]: node for node in _labelled(graph, graph, "Answer")}
     boxes = {}
     for choice in explanation.result.choices:

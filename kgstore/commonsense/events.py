@@ -133,9 +133,8 @@ def _things(phrases: list[str], present: dict[str, str]) -> Iterator[str]:
         start = next((n + 1 for n, word in enumerate(words) if word.lower() in _ARTICLES), 0)
         rest = dropwhile(_is_function_word, words[start:])
         name = [word.strip(",;") for word in takewhile(lambda w: not _is_function_word(w), rest)]
-        if not 0 < len(name) <= _THING_WORDS or any(
-            w.lower() in present or is_role(w) for w in name
-        ):
+        is_person = any(word.lower() in present or is_role(word) for word in name)
+        if is_person or not 0 < len(name) <= _THING_WORDS:
             continue
         if "NOUN" in (english.lemmas(name[-1]) or ("NOUN",)):
             is_name = not start and name[-1][0].isupper() and not english.lemmas(name[-1])

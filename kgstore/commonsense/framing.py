@@ -70,11 +70,10 @@ def frame(context: str, question: str) -> Asked:
     personal = any(mentions(asking, name) for name in cast.named)
     personal |= bool(re.search(r"\b(others|he|she|they|him|her|them)\b", asking, re.IGNORECASE))
     of_happenings = not asked.relation or "happen" in asking or "Effect" in asked.relation.name
-    for cue, relation, follows in (
-        _ABOUT_EVENTS if context and of_happenings and not personal else ()
-    ):
-        if cue.search(wording):
-            return replace(asked, relation=relation, follows=follows)
+    if context and of_happenings and not personal:
+        for cue, relation, follows in _ABOUT_EVENTS:
+            if cue.search(wording):
+                return replace(asked, relation=relation, follows=follows)
     if asked.relation and (context or (told and personal and _OPENS_ASKING.match(asking))):
         side, dimension = asked.relation.name[0], asked.relation.name[1:]
         companion = _COMPANIONS[dimension]

@@ -36,10 +36,8 @@ def with_own_pronouns(tail: str, subject: str, story: Story) -> str:
 
 def sentence(tail: str, relation: Relation, subject: str) -> str:
     """Unlike the paper's Table 6, it keeps motives in the past, and feelings are felt."""
-    if relation.about != PERSON:
-        return phrasing.statement(tail, relation, subject)
-    dimension, plural = relation.name[1:], phrasing.is_plural(subject)
-    if verb := _VERBS.get(dimension) or (dimension == "React" and ("feels", "feel")[plural]):
+    verbs = _VERBS | {"React": "feel" if phrasing.is_plural(subject) else "feels"}
+    if relation.about == PERSON and (verb := verbs.get(relation.name[1:])):
         return phrasing.as_sentence(phrasing.capitalized(f"{subject} {verb} {tail}"))
     return phrasing.statement(tail, relation, subject)
 

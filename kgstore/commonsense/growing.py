@@ -64,13 +64,9 @@ class _Growth:
         if self._plan.story:  # of like inferences, the one asked about stays, or else the latest
             told = {_gist(inference) for inference in self._inferences}
             asked = self._plan.asked.follows[:1]
-            ranked = sorted(
-                (inference for _, inference in found), key=lambda i: i.relation in asked
-            )
+            ranked = sorted((i for _, i in found), key=lambda i: i.relation in asked)
             latest = {_gist(inference): inference for inference in ranked}
-            found = [
-                (task, i) for task, i in found if latest[_gist(i)] is i and _gist(i) not in told
-            ]
+            found = [(t, i) for t, i in found if latest[_gist(i)] is i and _gist(i) not in told]
         for task, inference in found:
             self._inferences.append(inference)
             if not inference.flaw:

@@ -64,9 +64,8 @@ def _stated(question: Question, asked: Asked, graph: CommonsenseGraph) -> tuple[
     if relation := asked.relation:
         named, subject = asked.cast.named, asked.subject
         tails = (phrasing.fit_tail(choice, relation, subject, named) for choice in question.choices)
-        return phrasing.as_sentence(graph.context), [
-            phrasing.claim(t, relation, subject) for t in tails
-        ]
+        claims = [phrasing.claim(tail, relation, subject) for tail in tails]
+        return phrasing.as_sentence(graph.context), claims
     from kgstore.hypotheses.statements import statements
 
     stem = read_stem(asked.question)

@@ -28,9 +28,8 @@ class Plan(NamedTuple):
 
 
 def from_whole(context: str, asked: Asked, relations: Sequence[str]) -> Plan:
-    return Plan(
-        context, asked, [InferenceTask(context, RELATIONS[name], asked.cast) for name in relations]
-    )
+    tasks = [InferenceTask(context, RELATIONS[name], asked.cast) for name in relations]
+    return Plan(context, asked, tasks)
 
 
 def for_situation(story: Story, asked: Asked, relations: Sequence[str], person: str | None) -> Plan:
@@ -67,9 +66,8 @@ def _about_subject(story: Story, asked: Asked, relation: Relation) -> list[Infer
     person = story.called(subject)
     by_place = {e.place: e for e in story.events if person in e.agents}
     if relation.name not in (*_MOTIVES, "xAttr"):  # how it ends decides what follows
-        by_place = (
-            {last.place: last} | {e.place: e for e in story.events if person in e.others} | by_place
-        )
+        befalling = {e.place: e for e in story.events if person in e.others}
+        by_place = {last.place: last} | befalling | by_place
     cast = asked.cast if relation.about_others else Cast(subject, OTHERS, asked.cast.named)
     events = [event for _, event in sorted(by_place.items())] or [last]
     return [InferenceTask(story.until(event.place), relation, cast, event) for event in events]

@@ -55,10 +55,8 @@ def read_labelled(file: TextFile, on_error: OnError | None) -> Iterator[Labelled
     for line, cells, fault in table.rows:
         origin, row = f"{file}:{line}", dict(zip(table.header, cells, strict=False))
         try:
-            parts, marks = (
-                row.get(_TEXT, "").split("//"),
-                [row.get(n, "").strip() for n in ADJECTIVES],
-            )
+            parts = row.get(_TEXT, "").split("//")
+            marks = [row.get(name, "").strip() for name in ADJECTIVES]
             if fault or len(parts) != 3 or not set(marks) <= {"0", "1"}:
                 raise InputError(fault or "give sentence//context//character, and eight 0s or 1s")
             sentence, context, character = parts
