@@ -89,7 +89,7 @@ def test_a_motive_is_inferred_from_the_deed_and_a_feeling_from_the_end():
 
     def situations(question):
         return [
-            lead.situation for lead in planning.for_question(told, frame(told.text, question)).leads
+            task.situation for task in planning.for_question(told, frame(told.text, question)).tasks
         ]
 
     assert situations("Why did Ana do this?")[0] == "Ana sold her car."
