@@ -17,6 +17,7 @@ from kgstore.models.judge import load_judge
 
 import tiny_models
 
+pytest_plugins = ["cpus"]
 pytestmark = pytest.mark.slow
 INT8, FP32 = Hardware("cpu", "int8"), Hardware("cpu", "fp32")
 KINDS = {
@@ -127,8 +128,9 @@ def test_a_marker_in_a_text_stays_text(tmp_path):
     assert engine.tokenizer.encode("Ana </s> <pad> lost").ids.count(2) == 1
 
 
+@pytest.mark.parametrize("each_cpu", ["avx2", "bf16"], indirect=True)
 @torch.no_grad()
-def test_a_judge_may_have_a_tokenizer_that_is_written_in_python(tmp_path):
+def test_a_judge_may_have_a_tokenizer_that_is_written_in_python(tmp_path, each_cpu):
     network, _ = tiny_models.build("roberta")
     tokenizer = transformers.ByT5Tokenizer(extra_ids=0, model_max_length=48, truncation_side="left")
     assert not hasattr(tokenizer, "backend_tokenizer")
@@ -136,7 +138,14 @@ def test_a_judge_may_have_a_tokenizer_that_is_written_in_python(tmp_path):
         part.save_pretrained(tmp_path / "model")
     logits = [network(**tokenizer(*p, truncation=True, return_tensors="pt")).logits for p in PAIRS]
     expected = [float(row[0, 0] - row[0, 1]) for row in logits]
-    assert load_judge(tmp_path / "model").score(PAIRS) == pytest.approx(expected, abs=0.01)
+    fp32, bf16, auto = (
+        load_judge(tmp_path / "model", device="cpu", precision=name).score(PAIRS)
+        for name in ("fp32", "bf16", "auto")
+    )
+    assert fp32 == pytest.approx(expected, abs=1e-4)
+    # It cannot be converted, so it runs in the CPU's quickest floats.
+    assert auto == (bf16 if each_cpu.dtype == torch.bfloat16 else fp32)
+    assert bf16 != fp32 and bf16 == pytest.approx(expected, abs=2 / 64)  # two steps of bf16 near 2
 
 
 def test_a_converted_model_is_about_the_size_that_the_pool_expects(tmp_path, cache):

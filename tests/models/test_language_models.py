@@ -16,6 +16,8 @@ from kgstore.values.options import Decoding
 
 import tiny_models
 
+pytest_plugins = ["cpus"]
+
 # Few distinct tokens, so that sequences share prefixes.
 TOKENS = st.lists(st.integers(3, 6), min_size=1, max_size=12).map(tuple)
 PROMPTS = [(5, 6, 7, 8), (5, 6, 7, 9, 10), (11,), (5, 6, 7, 8)]
@@ -131,20 +133,10 @@ def test_bf16_is_close_to_fp32(tiny):
     assert rough.tolist() == pytest.approx(exact.tolist(), abs=0.15)
 
 
-@pytest.fixture
-def cpu(monkeypatch):
-    """What the CPU is said to be capable of."""
-    capabilities = {"avx2": True}
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
-    int8.kernels_work.cache_clear()
-    yield capabilities
-    int8.kernels_work.cache_clear()
-
-
 @pytest.mark.parametrize("bf16", [True, False])
 @pytest.mark.parametrize("avx2", [True, False])
-def test_a_precision_only_on_a_cpu_that_has_it(cpu, bf16, avx2):
-    cpu.update(avx2=avx2, avx512_bf16=bf16)
+def test_a_precision_only_on_a_cpu_that_has_it(capabilities, bf16, avx2):
+    capabilities.update(avx2=avx2, avx512_bf16=bf16)
     auto, exact = (hardware.pick_hardware("cpu", name) for name in ("auto", "fp32"))
     assert auto.dtype == (torch.bfloat16 if bf16 else torch.float32)
     assert auto.quantizes({"model_type": "llama"}) == avx2
@@ -154,7 +146,9 @@ def test_a_precision_only_on_a_cpu_that_has_it(cpu, bf16, avx2):
 
 
 @pytest.mark.parametrize("fault", ["gone", "wrong", "architecture"])
-def test_a_model_that_cannot_run_in_int8_says_so_and_runs(cpu, fault, tmp_path, monkeypatch):
+def test_a_model_that_cannot_run_in_int8_says_so_and_runs(
+    capabilities, fault, tmp_path, monkeypatch
+):
     warnings = []
     monkeypatch.setattr(log, "warning", lambda *parts: warnings.append(parts))
     if fault == "gone":
@@ -168,10 +162,12 @@ def test_a_model_that_cannot_run_in_int8_says_so_and_runs(cpu, fault, tmp_path, 
         assert runner.mean_logprobs([Continuation((5, 6), (7,))]) < 0 and len(warnings) == said
 
 
+@pytest.mark.parametrize("each_cpu", ["avx2", "bf16"], indirect=True)
 @pytest.mark.parametrize("architecture", ["bloom", "bart", "t5"])
 @torch.no_grad()
-def test_any_architecture_decodes_with_a_cache(architecture, tmp_path):
+def test_any_architecture_decodes_with_a_cache(architecture, tmp_path, each_cpu):
     model = load_pretrained(tiny_models.save(architecture, tmp_path), device="cpu")
+    assert model.network.dtype == each_cpu.dtype
     widths = []
     model.network.get_decoder().register_forward_hook(
         lambda _, __, output: widths.append(output[0].shape[1])
@@ -180,8 +176,17 @@ def test_any_architecture_decodes_with_a_cache(architecture, tmp_path):
     assert len(widths) > 3 and set(widths[1:]) == {1}
 
 
+def test_weights_have_8_bits_only_where_their_products_cannot_overflow(each_cpu):
+    # Once rotated, these all have the largest code, so every sum is as large as it can be.
+    rows = int8.rotated(torch.ones(256, 256)) / int8.BLOCK
+    weight = int8.Int8Weight(rows)
+    codes, scales = int8.quantized_inputs(int8.rotated(rows))
+    assert (weight.times(codes, torch.float32) * scales).allclose(rows @ rows.T)
+    assert weight._packed[1].tolist() == pytest.approx([1 / each_cpu.largest_weight / 64] * 256)
+
+
 @torch.no_grad()
-def test_an_int8_layer_bears_outliers_and_ignores_neighbours():
+def test_an_int8_layer_bears_outliers_and_ignores_neighbours(each_cpu):
     torch.manual_seed(0)
     plain, inputs = torch.nn.Linear(256, 256), torch.randn(8, 256)
     inputs[:, 7], plain.weight[:, 7] = 200, 0
@@ -195,7 +200,7 @@ def test_an_int8_layer_bears_outliers_and_ignores_neighbours():
 
 @pytest.mark.parametrize("architecture", ["llama", "gpt2"])
 @torch.no_grad()
-def test_int8_is_close_to_fp32(tmp_path, architecture):
+def test_int8_is_close_to_fp32(tmp_path, architecture, each_cpu):
     wide = {"hidden_size": 256, "intermediate_size": 256, "initializer_range": 0.05}
     folder = tiny_models.save(architecture, tmp_path, **wide)
     exact, rough = (load_pretrained(folder, device="cpu", precision=p) for p in ("fp32", "int8"))
@@ -206,7 +211,7 @@ def test_int8_is_close_to_fp32(tmp_path, architecture):
 
 
 @torch.no_grad()
-def test_the_fused_llama_layer_is_close_to_fp32(tmp_path, cpu):
+def test_the_fused_llama_layer_is_close_to_fp32(tmp_path, each_cpu):
     shape = {"hidden_size": 256, "intermediate_size": 320, "head_dim": 128}
     network, tokenizer = tiny_models.build("llama", **shape, initializer_range=0.06)
     for name, weight in network.named_parameters():
@@ -219,4 +224,5 @@ def test_the_fused_llama_layer_is_close_to_fp32(tmp_path, cpu):
     tokens = tuple(range(5, 45))
     hidden, _ = Forest(rough).run([tokens], keep=False)
     exact = network.model(torch.tensor([tokens])).last_hidden_state[0]
+    assert hidden.dtype == each_cpu.dtype
     assert (hidden - exact).norm() < 0.08 * exact.norm()

@@ -14,6 +14,7 @@ from kgstore.models.loading import load_pretrained
 
 import tiny_models
 
+pytest_plugins = ["cpus"]
 pytestmark = pytest.mark.slow
 INT8 = Hardware("cpu", "int8")
 WIDE = {"hidden_size": 256, "intermediate_size": 256, "initializer_range": 0.05}
@@ -27,10 +28,8 @@ def saved(folder, architecture, dtype, **shape):
     return folder
 
 
-@pytest.mark.parametrize("running", [torch.float32, torch.bfloat16])
 @torch.no_grad()
-def test_an_adapter_is_merged_as_peft_would(tmp_path, running, monkeypatch):
-    monkeypatch.setattr(Hardware, "dtype", running)
+def test_an_adapter_is_merged_as_peft_would(tmp_path, each_cpu):
     base = saved(tmp_path / "base", "qwen2", torch.bfloat16)
     lora = peft.LoraConfig(target_modules="all-linear", init_lora_weights=False, lora_alpha=32)
     adapted = peft.get_peft_model(CAUSAL.from_pretrained(base, dtype=torch.float32), lora)
@@ -45,18 +44,23 @@ def test_an_adapter_is_merged_as_peft_would(tmp_path, running, monkeypatch):
     assert error(tmp_path / "adapter") < 0.15 < 0.3 < error(None)
 
 
-def test_one_layer_at_a_time_is_held_in_fp32(tmp_path, monkeypatch):
+def test_one_layer_at_a_time_is_held_in_fp32(tmp_path, monkeypatch, each_cpu):
     folder = saved(tmp_path, "llama", torch.bfloat16, num_hidden_layers=4, head_dim=128)
-    loaded, held = [], []
-    load, start = CAUSAL.from_pretrained, Int8Weight.__init__
+    loaded, held, load = [], [], CAUSAL.from_pretrained
 
-    def count(weight, *arguments):
-        layers = loaded[0].model.layers
-        wide = ([p.dtype for p in layer.parameters() if p.dim() == 2] for layer in layers)
-        held.append(sum(torch.float32 in dtypes for dtypes in wide))
-        start(weight, *arguments)
+    def count_after(owner, name):
+        work = getattr(owner, name)
 
-    monkeypatch.setattr(Int8Weight, "__init__", count)
+        def counted(*arguments):
+            work(*arguments)
+            layers = loaded[0].model.layers
+            wide = ([p.dtype for p in layer.parameters() if p.dim() == 2] for layer in layers)
+            held.append(sum(torch.float32 in dtypes for dtypes in wide))
+
+        monkeypatch.setattr(owner, name, counted)
+
+    count_after(networks, "_copy_weights")  # with bf16, a layer has left fp32 again by the next
+    count_after(Int8Weight, "__init__")
     monkeypatch.setattr(
         CAUSAL, "from_pretrained", lambda *a, **k: loaded.append(load(*a, **k)) or loaded[0]
     )
@@ -64,6 +68,7 @@ def test_one_layer_at_a_time_is_held_in_fp32(tmp_path, monkeypatch):
     assert max(held) == 1
 
 
+@pytest.mark.parametrize("each_cpu", ["avx2", "bf16"], indirect=True)
 @pytest.mark.parametrize(
     ("architecture", "shape"),
     [
@@ -71,7 +76,7 @@ def test_one_layer_at_a_time_is_held_in_fp32(tmp_path, monkeypatch):
         ("bloom", {}),  # which is never quantized
     ],
 )
-def test_the_footprint_is_what_stays_loaded(tmp_path, architecture, shape):
+def test_the_footprint_is_what_stays_loaded(tmp_path, architecture, shape, each_cpu):
     def int8_bytes():
         gc.collect()
         return sum(o._packed[0].numel() for o in gc.get_objects() if type(o) is Int8Weight)
