@@ -17,7 +17,7 @@ def is_installed() -> bool:
 
 
 def engine() -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when ONNX Runtime is imported
     from rapidocr import RapidOCR
 
     threads = int(os.environ.get("OMP_NUM_THREADS") or -1)  # which ONNX Runtime ignores
