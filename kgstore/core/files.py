@@ -1,9 +1,7 @@
 """Reading text files, and saying what is wrong with one that cannot be read."""
 
 import codecs
-import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,8 +15,6 @@ _SIGNATURES = {
     b"\x1f\x8b": "compressed with gzip",
 }
 _SAMPLE_BYTES = 65_536
-_WIDE_ENCODINGS = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
-_NEVER_IN_TEXT = re.compile("[\x00-\x06\x0e-\x19\uffff]")
 
 
 @dataclass(frozen=True)
@@ -46,12 +42,12 @@ class TextFile:
             with self.path.open(encoding="utf-8-sig" if codec == "utf-8" else codec) as file:
                 for number, line in enumerate(iter(lambda: file.readline(limit + 1), ""), 1):
                     if "\0" in line:  # UTF-16 read as UTF-8, or no text at all
-                        raise self._unreadable(f"a NUL byte in line {number}", _WIDE_ENCODINGS)
+                        raise self._unreadable(f"a NUL byte in line {number}")
                     yield line
                     while len(line) > limit and not line.endswith("\n"):
                         line = file.readline(limit + 1)
         except UnicodeError as error:
-            raise self._unreadable(brief(error), ("latin-1", *_WIDE_ENCODINGS)) from error
+            raise self._unreadable(brief(error)) from error
         except OSError as error:
             raise InputError(f"Cannot read {self}: {error.strerror}.") from error
 
@@ -63,17 +59,17 @@ class TextFile:
         except OSError as error:
             raise InputError(f"Cannot read {self}: {error.strerror}.") from error
 
-    def _unreadable(self, cause: str, possible_encodings: tuple[str, ...]) -> InputError:
-        """Advises naming an encoding only where one could help."""
-        sample = self.opening()
-        kind = next((kind for start, kind in _SIGNATURES.items() if sample.startswith(start)), None)
-        if kind is None and any(_is_text(sample, encoding) for encoding in possible_encodings):
-            return InputError(
-                f"{self} is not {self.encoding} text ({cause}). Save it as UTF-8, or name "
-                "its encoding with --encoding, such as cp1252 or utf-16."
-            )
-        kind = kind or f"binary or damaged ({cause})"
-        return InputError(f"{self} is not text: it is {kind}. Save what it holds as a text file.")
+    def _unreadable(self, cause: str) -> InputError:
+        opening = self.opening()
+        for signature, kind in _SIGNATURES.items():
+            if opening.startswith(signature):
+                return InputError(
+                    f"{self} is not text: it is {kind}. Save what it holds as a text file."
+                )
+        return InputError(
+            f"{self} is not {self.encoding} text ({cause}). Save it as UTF-8 text, or name "
+            "its encoding with --encoding, such as cp1252 or utf-16."
+        )
 
 
 def text_codec(encoding: str) -> str:
@@ -83,15 +79,6 @@ def text_codec(encoding: str) -> str:
     except (LookupError, ValueError):
         raise InputError(f"No text encoding is called {encoding!r}.") from None
     return codecs.lookup(encoding).name
-
-
-def _is_text(sample: bytes, encoding: str) -> bool:
-    with suppress(UnicodeError):
-        text = codecs.getincrementaldecoder(encoding)().decode(sample)  # it may end mid-character
-        # Most bytes read as UTF-16 too, but then with hardly a space, a digit or a line end.
-        plausible = text.startswith("\ufeff") or 20 * sum(map(str.isascii, text)) > len(text)
-        return plausible and not _NEVER_IN_TEXT.search(text)
-    return False
 
 
 def too_long(line: str) -> str | None:

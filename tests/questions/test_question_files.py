@@ -392,18 +392,31 @@ def test_another_encoding_needs_the_option(tmp_path, encoding):
         (b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\x81\n1 0 obj\n", "a PDF"),
         (gzip.compress(b"question,A,B\n", mtime=0), "gzip"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(504), "Office file"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", "not text"),
-        (random.Random(0).randbytes(5000), "not text"),
-        (bytes(100), "not text"),
-        (b"question,A,B\n" + b"Which is cold?,ice,steam\n" * 3 + b"a\0b,c,d\n", "line 5"),
     ],
-    ids=["pdf", "gzip", "xls", "png", "random", "zeros", "damaged"],
+    ids=["pdf", "gzip", "xls"],
 )
-def test_a_binary_file_is_not_told_to_name_its_encoding(tmp_path, content, told, encoding):
+def test_a_known_kind_of_file_is_not_told_to_name_its_encoding(tmp_path, content, told, encoding):
     (tmp_path / "q.csv").write_bytes(content)
     with pytest.raises(InputError, match=told) as raised:
         read(tmp_path / "q.csv", encoding=encoding)
     assert "--encoding" not in str(raised.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", "byte"),
+        (random.Random(0).randbytes(5000), "can't decode byte"),
+        (bytes(100), "NUL byte in line 1"),
+        (b"question,A,B\n" + b"Which is cold?,ice,steam\n" * 3 + b"a\0b,c,d\n", "line 5"),
+    ],
+    ids=["png", "random", "zeros", "damaged"],
+)
+def test_any_other_binary_file_is_refused_with_the_cause(tmp_path, content, cause, encoding):
+    (tmp_path / "q.csv").write_bytes(content)
+    with pytest.raises(InputError, match=f"is not {encoding} text .*{cause}.*--encoding"):
+        read(tmp_path / "q.csv", encoding=encoding)
 
 
 def test_the_key_follows_content_and_not_the_gold_label():
