@@ -19,18 +19,24 @@ def tokens_given(folder, model_format):
     """The encoder's and the decoder's tokens when scoring "sad to", then when generating."""
     options = BuildOptions(model_format=model_format, device="cpu", precision="fp32")
     model = KnowledgeModel.load(named(str(folder)), options)
-    spelt, seen = model.language_model.tokenizer.convert_ids_to_tokens, []
+    spelt, encoded, seen = model.language_model.tokenizer.convert_ids_to_tokens, [], []
+
+    def encoding(_, __, given, output):
+        encoded.append((spelt(given["input_ids"][0].tolist()), output[0]))
+
+    def decoding(_, __, given):
+        source, states = encoded[-1]
+        assert given["encoder_hidden_states"].equal(states), "the decoder must read that source"
+        seen.append([source, spelt(given["input_ids"][0].tolist())])
+
     network = model.language_model.network
-    for part in (network.get_encoder(), network.get_decoder()):
-        part.register_forward_pre_hook(
-            lambda _, __, given: seen.append(spelt(given["input_ids"][0].tolist())),
-            with_kwargs=True,
-        )
+    network.get_encoder().register_forward_hook(encoding, with_kwargs=True)
+    network.get_decoder().register_forward_pre_hook(decoding, with_kwargs=True)
     cast = read_question("Ana lost plates.", "How would Ana feel?").cast
     prompt = model.format.prompt("Ana lost plates.", RELATIONS["xReact"], cast)
     model.score([(prompt, model.format.write("sad to", cast))])
     model.generate([[prompt]], Decoding.parse("greedy"), 0)
-    return [seen[:2], seen[2:4]]
+    return seen[:2]
 
 
 @pytest.mark.parametrize(("model_format", "marker"), [("auto", ["[GEN]"]), ("comet-aaai", [])])

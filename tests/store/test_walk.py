@@ -218,7 +218,7 @@ def plain_walk(passages, wording, weights):
     }
 
 
-@settings(max_examples=12)
+@settings(max_examples=20)
 @given(seed=st.integers())
 def test_the_walk_equals_plain_python(database, seed):
     chance = random.Random(seed)
