@@ -11,8 +11,15 @@ from conftest import EXAMPLES, cli, cli_json, raw, write_lines
 pytest_plugins = ["elastic_server"]
 
 CHAIR = "Who chairs the company that built the Velm pump?"
-PARTS = ("valve", "roof", "spoon", "bridge", "flute", "coin", "ladder", "window")
-MATERIALS = ("brass", "painted", "cheap", "old")
+PARTS = ("valve", "roof", "spoon", "bridge", "flute", "coin", "ladder", "window", "cart", "lamp")
+STATES = ("brass", "painted", "cheap", "old", "bent", "heavy", "wet", "missing", "round", "green")
+ANIMALS = ("cat", "horse", "goat", "parrot", "rabbit", "sheep", "lion", "monkey", "pig", "bear")
+DEEDS = ("sleeps", "eats", "jumps", "hides", "drinks")
+BY_MEANING = "The puppy was yelping."  # which shares no word with a question
+BY_WORDS = (  # in meaning, the animals are nearer to a question
+    "The quarterly invoice for office rent, insurance and accounting fees is overdue, "
+    "so please pay it and update the ledger before the tax year ends."
+)
 
 
 @pytest.fixture
@@ -55,19 +62,21 @@ def test_by_words_and_by_meaning_through_changes(
 ):
     all_are_large()
     monkeypatch.setattr(walking, "CANDIDATES", 15)  # with fewer, a vector index loses its way
-    rivals = [f"A dog barks {n} times at a zorbix." for n in range(40)]
+    rivals = [f"A dog barks {n} times at a ledger." for n in range(40)]
     add(tmp_path, "rivals", rivals, "--corpus", "other")
     cli("corpus", "extract", "--corpus", "other")
-    filler = [f"The {part} is {made}." for part in PARTS for made in MATERIALS]
-    add(tmp_path, "own", [*filler, "The puppy was yelping.", "Invoice zorbix is overdue."])
+    filler = [f"The {part} is {state}." for part in PARTS for state in STATES]
+    filler += [f"The {animal} {deed}." for animal in ANIMALS for deed in DEEDS]
+    add(tmp_path, "own", [*filler, BY_MEANING, BY_WORDS])
     direct = ("--top", 2, "--method", "direct")
-    assert "The puppy was yelping." in found("Which dog barks?", *direct)
-    assert "Invoice zorbix is overdue." in found("Which dog barks at a zorbix?", *direct)
-    assert all(8 <= len(keys) <= 30 for keys in candidates)
+    assert BY_MEANING in found("Which dog barks?", *direct)
+    assert BY_WORDS in found("Which dog barks at a ledger?", *direct)
+    # About a tenth of the passages: the nearest in meaning, and the one that has the word.
+    assert len(candidates) == 2 and all(8 <= len(keys) <= 16 for keys in candidates)
 
-    add(tmp_path, "own", [*filler, "The puppy was yelping."])
-    assert "The puppy was yelping." in found("Which dog barks?", *direct)
-    assert not any("zorbix" in text for text in found("zorbix", *direct))
+    add(tmp_path, "own", [*filler, BY_MEANING])
+    assert BY_MEANING in found("Which dog barks?", *direct)
+    assert not any("ledger" in text for text in found("ledger", *direct))
 
 
 def test_erased_words_leave_elasticsearch(database, with_elastic, tmp_path):
