@@ -1,9 +1,12 @@
 """Dictionary look-ups about English words."""
 
 import gzip
+import sys
+import threading
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 
 def words(text: str) -> frozenset[str]:
@@ -23,27 +26,42 @@ FUNCTION_WORDS = (DETERMINERS | (AUXILIARIES - {"will", "may"})) | words(
 )
 
 
+class _SpacyHider(threading.local):
+    """Other threads still find spaCy, and may be importing, so it never leaves `sys.meta_path`."""
+
+    hiding = False
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if self.hiding and name == "spacy":
+            raise ModuleNotFoundError(name)
+
+
 @cache
-def dictionary() -> dict[str, list[str]]:
-    """Each word's rows of lemminflect's tables. Importing it would import spaCy and PyTorch."""
+def _lemminflect() -> Any:
+    """If it finds spaCy it imports that, and so PyTorch, which takes seconds. It needs neither."""
+    sys.meta_path.insert(0, hider := _SpacyHider())
+    hider.hiding = True
+    try:
+        import lemminflect
+    finally:
+        hider.hiding = False
+    return lemminflect
+
+
+def dictionary() -> list[str]:
+    """Every word in lemminflect's tables, which it has no way to list."""
     spec = find_spec("lemminflect")
     assert spec and spec.origin
     folder = Path(spec.origin).with_name("resources")
     tables = gzip.decompress((folder / "lemma_lu.csv.gz").read_bytes()).decode()
     tables += "\n" + (folder / "lemma_overrides.csv").read_text(encoding="utf-8")
-    rows: dict[str, list[str]] = {}
-    for line in tables.splitlines():
-        if line and not line.startswith("#"):
-            word, _, row = line.partition(",")
-            rows.setdefault(word, []).append(row)
-    return rows
+    return [line.partition(",")[0] for line in tables.splitlines() if line and line[0] != "#"]
 
 
 @lru_cache(maxsize=50_000)
 def lemmas(word: str) -> dict[str, tuple[str, ...]]:
     """The word's lemmas by part of speech; empty for a word that is not in the dictionary."""
-    rows = (row.split(",") for row in dictionary().get(word.lower(), ()))
-    return {part.upper(): tuple(forms.lower().split("/")) for part, forms in rows}
+    return dict(_lemminflect().getAllLemmas(word.lower()))
 
 
 def can_be_verb(word: str) -> bool:
@@ -56,16 +74,12 @@ def is_base_verb(word: str) -> bool:
 
 def is_count_noun(word: str) -> bool:
     """Singular, and never a mass noun: the dictionary lists "water" among its own plurals."""
-    import lemminflect
-
-    plurals = lemminflect.getAllInflections(word, "NOUN").get("NNS", (word,))
+    plurals = _lemminflect().getAllInflections(word, "NOUN").get("NNS", (word,))
     return word not in plurals and not word.endswith("xide")
 
 
 def inflect(verb: str, tag: str) -> str:
     """The form of `verb` for a Penn tag such as VBZ or VBD."""
-    import lemminflect
-
     lemma = verb if is_base_verb(verb) else lemmas(verb).get("VERB", (verb,))[0]
-    forms: tuple[str, ...] = lemminflect.getInflection(lemma, tag)
+    forms: tuple[str, ...] = _lemminflect().getInflection(lemma, tag)
     return forms[0] if forms else verb
