@@ -14,7 +14,6 @@ _SIGNATURES = {
     b"\xd0\xcf\x11\xe0": "an Office file, in the old format or with a password",
     b"\x1f\x8b": "compressed with gzip",
 }
-_SAMPLE_BYTES = 65_536
 
 
 @dataclass(frozen=True)
@@ -55,17 +54,14 @@ class TextFile:
         """Its first bytes, which tell its format."""
         try:
             with self.path.open("rb") as file:
-                return file.read(_SAMPLE_BYTES)
+                return file.read(max(map(len, _SIGNATURES)))
         except OSError as error:
             raise InputError(f"Cannot read {self}: {error.strerror}.") from error
 
     def _unreadable(self, cause: str) -> InputError:
         opening = self.opening()
-        for signature, kind in _SIGNATURES.items():
-            if opening.startswith(signature):
-                return InputError(
-                    f"{self} is not text: it is {kind}. Save what it holds as a text file."
-                )
+        if kind := next((k for start, k in _SIGNATURES.items() if opening.startswith(start)), None):
+            return InputError(f"{self} is not text: it is {kind}. Save what it holds as text.")
         return InputError(
             f"{self} is not {self.encoding} text ({cause}). Save it as UTF-8 text, or name "
             "its encoding with --encoding, such as cp1252 or utf-16."
