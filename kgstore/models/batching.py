@@ -13,9 +13,9 @@ _LARGEST_SCALE = 16
 T = TypeVar("T")
 
 
-def batch_scale(device: torch.device) -> int:
+def batch_scale(device: torch.device | str) -> int:
     """How many times a CPU's batch it takes. A card's size decides, so that runs repeat."""
-    if device.type != "cuda":
+    if torch.device(device).type != "cuda":
         return 1
     memory = torch.cuda.get_device_properties(device).total_memory
     return max(1, min(_LARGEST_SCALE, int(memory / _CARD_BYTES_PER_SCALE)))

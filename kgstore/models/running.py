@@ -5,11 +5,9 @@ from kgstore.values.options import HardwareOptions
 
 
 def questions_at_once(on_cpu: int, options: HardwareOptions) -> int:
-    import torch
-
     from kgstore.models.batching import batch_scale
 
-    return on_cpu * batch_scale(torch.device(pick_device(options.device)))
+    return on_cpu * batch_scale(pick_device(options.device))
 
 
 def precision(options: HardwareOptions) -> str:

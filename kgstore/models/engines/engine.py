@@ -1,13 +1,11 @@
 """What an engine does with such a model. Nothing here imports one."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-
-if TYPE_CHECKING:
-    from tokenizers import Encoding, Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 Floats = NDArray[np.float32]
 Task = Literal["labels", "spans", "meaning"]
@@ -26,13 +24,13 @@ class Traits(NamedTuple):
 
 
 class Engine(Protocol):
-    tokenizer: "Tokenizer"
+    tokenizer: Tokenizer
     traits: Traits
 
     def pieces(self) -> Floats:
         """The vector of each token of the vocabulary."""
 
-    def run(self, texts: Sequence["Encoding"]) -> list[Floats]:
+    def run(self, texts: Sequence[Encoding]) -> list[Floats]:
         """Each one's output. That of spans may go on past its last token."""
 
 
@@ -43,7 +41,7 @@ class Batch(NamedTuple):
     mask: NDArray[np.int64]
 
 
-def batches(texts: Sequence["Encoding"], traits: Traits, budget: int) -> Iterator[Batch]:
+def batches(texts: Sequence[Encoding], traits: Traits, budget: int) -> Iterator[Batch]:
     """Of like length, so that little is padding, and each within the budget of tokens."""
     waiting = sorted(range(len(texts)), key=lambda place: -len(texts[place]))
     first = 0
@@ -60,7 +58,7 @@ def batches(texts: Sequence["Encoding"], traits: Traits, budget: int) -> Iterato
         first += len(places)
 
 
-def plain(tokenizer: "Tokenizer") -> "Tokenizer":
+def plain(tokenizer: Tokenizer) -> Tokenizer:
     """Without the padding and the cut that were saved with it."""
     tokenizer.no_padding()
     tokenizer.no_truncation()
