@@ -21,6 +21,7 @@ from .values.replies import Citation as Citation
 from .values.replies import Hit as Hit
 from .values.replies import Reply as Reply
 from .values.replies import Search as Search
+from .values.request import Request as Request
 from .values.results import BuildReport as BuildReport
 from .values.results import Choice as Choice
 from .values.results import Path as Path

@@ -73,7 +73,9 @@ def home(tmp_path_factory):
 
 def raw(database, cypher, **parameters):
     """Runs any Cypher, writes included."""
-    result = database._driver.execute_query(cypher, parameters, database_="neo4j")
+    result = database._driver.execute_query(
+        cypher, parameters, database_="neo4j", bookmark_manager_=None
+    )
     return [record.data() for record in result.records]
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 
 from kgstore.language import english
 
@@ -33,7 +32,7 @@ _SUM = re.compile("[=×÷+π]")
 _HYPHENATED = re.compile(rf"(?<![^\W_])([^\W_]*)([-‐–—\u00ad]){_BROKEN}(?=([^\W_]*))")
 _HYPHENATED_PREFIXES = english.words("all cross ex half quasi self well")
 _PREFIXES = english.words("anti auto bio counter hyper inter micro out over sub super under")
-_SUFFIXES = english.words("able age ally ate ion ions ism less let ment ness ship some wise")
+_SUFFIXES = english.words("able age ally ate ian ion ions ism less let ment ness ship some wise")
 
 
 def as_mark(text: str) -> str:
@@ -113,8 +112,8 @@ def _mended(broken: re.Match[str]) -> str:
     left, hyphen, right = broken.groups()
     if hyphen in "–—":
         return left + hyphen
-    known, first = _dictionary(), left.lower()
-    if hyphen == "\u00ad" or (left + right).lower() in known:
+    known, first = english.is_known, left.lower()
+    if hyphen == "\u00ad" or known((left + right).lower()):
         return left
     if right in ("and", "or", "to") and not broken.string.startswith(f"{right}-", broken.end()):
         return f"{left}{hyphen} "  # "pre- and post-war"
@@ -123,12 +122,7 @@ def _mended(broken: re.Match[str]) -> str:
         or not left[1:].islower()
         or first in _HYPHENATED_PREFIXES
         or broken.string.endswith("--", 0, broken.start())
-        or (first == "non" and right in known)
-        or (first in known and right in known and first not in _PREFIXES and right not in _SUFFIXES)
+        or (first == "non" and known(right))
+        or (known(first) and known(right) and first not in _PREFIXES and right not in _SUFFIXES)
     )
     return left + hyphen if real else left
-
-
-@cache
-def _dictionary() -> frozenset[str]:
-    return english.FUNCTION_WORDS.union(map(str.lower, english.dictionary()))

@@ -11,7 +11,7 @@ from kgstore.documents import limits, plain, sentences
 from kgstore.documents.formats import FORMATS
 from kgstore.values.documents import Passage
 
-_REVISION = 4
+_REVISION = 5
 _TEXT = (".txt", ".text")
 _RECORDS = (".jsonl", ".ndjson")
 SUFFIXES = (*_TEXT, *_RECORDS, *FORMATS)

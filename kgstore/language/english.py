@@ -1,11 +1,8 @@
 """Dictionary look-ups about English words."""
 
-import gzip
 import sys
 import threading
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 
@@ -48,20 +45,17 @@ def _lemminflect() -> Any:
     return lemminflect
 
 
-def dictionary() -> list[str]:
-    """Every word in lemminflect's tables, which it has no way to list."""
-    spec = find_spec("lemminflect")
-    assert spec and spec.origin
-    folder = Path(spec.origin).with_name("resources")
-    tables = gzip.decompress((folder / "lemma_lu.csv.gz").read_bytes()).decode()
-    tables += "\n" + (folder / "lemma_overrides.csv").read_text(encoding="utf-8")
-    return [line.partition(",")[0] for line in tables.splitlines() if line and line[0] != "#"]
-
-
 @lru_cache(maxsize=50_000)
 def lemmas(word: str) -> dict[str, tuple[str, ...]]:
     """The word's lemmas by part of speech; empty for a word that is not in the dictionary."""
     return dict(_lemminflect().getAllLemmas(word.lower()))
+
+
+def is_known(word: str) -> bool:
+    """As an ordinary word or as a name."""
+    return bool(
+        word in FUNCTION_WORDS or lemmas(word) or _lemminflect().getAllLemmas(word, "PROPN")
+    )
 
 
 def can_be_verb(word: str) -> bool:

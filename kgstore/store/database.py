@@ -73,7 +73,6 @@ class Database:
         """Without `upgrade` the store is only looked at, and may have an older format."""
         self.login = login
         self._driver = _driver(login)
-        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
         self._owner = secrets.token_hex(8)
         self._watchdog = Watchdog(self._owner, self._unwatched, self._replace_driver)
         self._reconnecting = threading.Lock()
@@ -231,13 +230,16 @@ class Database:
         if self._watchdog.frozen:
             raise StalledError(self.login.frozen())
         ended = self._watchdog.ended
+        # Only a cluster needs them, and after a restore they would wait for a write that is gone.
+        routed = self.login.uri.startswith("neo4j")
+        bookmarks = self._driver.execute_query_bookmark_manager if routed else None
         try:
             with (
                 self._watchdog.watching(),
                 self._driver.session(
                     database=self.login.database,
                     default_access_mode=mode,
-                    bookmark_manager=self._bookmarks,
+                    bookmark_manager=bookmarks,
                 ) as session,
             ):
                 yield session

@@ -51,7 +51,6 @@ An object that does NOT move has
 """
 
 
-@pytest.mark.slow  # the dictionary imports spaCy
 @pytest.mark.parametrize("case", ODD_ONE_OUT.strip().splitlines())
 def test_the_odd_one_out_is_stated_positively(case):
     asking, expected = case.split(" | ")
