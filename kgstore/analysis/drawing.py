@@ -1,5 +1,6 @@
 """Choosing the part of a graph that explains its answer, and laying it out in pixels."""
 
+from kgstore.values.results import Step
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -219,10 +220,8 @@ def _step(inference: Node) -> tuple[str, str]:
 
 
 def _source(sentence: Node) -> str:
-    name = str(sentence.properties.get("source", sentence.label)).rpartition("/")[2]
-    if page := sentence.properties.get("page"):
-        return f"{name}, p. {page}"
-    return f"{name}:{line}" if (line := sentence.properties.get("line")) else name
+    place = (sentence.properties.get(name) for name in ("source", "line", "page"))
+    return Step(sentence.label, "", *place).origin
 
 
 def _answers(explanation: Explanation, graph: _Graph, x: int, width: int) -> dict[str, Box]:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from neo4j.exceptions import ConnectionAcquisitionTimeoutError, DriverError, Neo4jError
+from neo4j.exceptions import ConnectionAcquisitionTimeoutError
 
 SILENT_SECONDS = 15
 _TICK_SECONDS = 1.0
@@ -63,7 +63,7 @@ class Watchdog:
                 self._run("server/terminate", ids=stuck)
         except ConnectionAcquisitionTimeoutError:
             return
-        except (Neo4jError, DriverError):  # a refusal is no silence, and the call will hear it too
+        except Exception:  # a refusal is no silence, and the call will hear it too
             pass
         answered.set()
 
