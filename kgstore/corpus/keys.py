@@ -28,7 +28,7 @@ class Keys:
 
     def passage(self, passage: Passage) -> StoredPassage:
         sentences, previous, context = [], "", ""
-        for text, line, page, original, form in passage.statements:
+        for text, line, page, original, form, *_ in passage.statements:
             before = context if context and form == PROSE and needs_context(text) else ""
             key = self._key(text, before, (previous, passage.heading, passage.record))
             if key in self._kept:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from kgstore.core.files import TextFile
 from kgstore.documents import limits
 from kgstore.documents.sentences import BULLETS, Line, tidy
-from kgstore.values.documents import ITEM, PROSE
+from kgstore.values.documents import ITEM, PROSE, Link, TableRow
 
-TITLE, HEADING = "title", "heading"
+TITLE, HEADING, FIELD = "title", "heading", "field"
 ASIDE = 100
 """The level of a footnote or a caption, which does not part a list from its lead-in."""
 MARKER = re.compile(
@@ -41,15 +41,21 @@ class Block(NamedTuple):
     """A title, a heading, a paragraph, a list item, a table's row or a piece of code."""
 
     kind: str
-    """TITLE, HEADING or a statement's form."""
+    """TITLE, HEADING, FIELD or a statement's form. A field is metadata, and not text."""
     lines: Sequence[Line]
     """Each with its line number or, in a format that has pages, its page."""
     level: int = 0
     """A heading's rank, or how many lists the block is in."""
     term: str = ""
-    """What it defines."""
+    """What it defines, or a field's name."""
     original: str | None = None
-    """A row's cells."""
+    """A row's cells, or a field's origin."""
+    marker: str = ""
+    """An item's number as shown, such as "3." or "(b)". A heading has its own in its text."""
+    row: TableRow | None = None
+    links: tuple[Link, ...] = ()
+    anchors: tuple[str, ...] = ()
+    """The names by which links reach it. A heading is also reached by its words."""
 
     @property
     def place(self) -> int:
@@ -66,7 +72,7 @@ def titled(blocks: Iterable[Block], title: str = "") -> list[Block]:
     headings = [block for block in found if block.kind == HEADING]
     if (title := tidy(title)) and not _NO_TITLE.search(title):
         return [Block(TITLE, [(1, title)]), *found]
-    if headings and headings[0] in found[:4]:
+    if headings and headings[0] in [block for block in found if block.kind != FIELD][:4]:
         first, *others = headings
         if all(first.level < other.level for other in others):
             return [first._replace(kind=TITLE), *found]
@@ -84,7 +90,9 @@ def with_typed_lists(blocks: Iterable[Block]) -> Iterator[Block]:
                 kind = "roman"
             kinds = [*kinds[: kinds.index(kind)], kind] if kind in kinds else [*kinds, kind]
             first = (block.place, marker.string[marker.end() :])
-            block = block._replace(kind=ITEM, lines=[first, *block.lines[1:]], level=len(kinds))
+            number = "" if kind == "bullet" else marker[0].strip()
+            lines = [first, *block.lines[1:]]
+            block = block._replace(kind=ITEM, lines=lines, level=len(kinds), marker=number)
         elif block.level != ASIDE:
             kinds = []
         yield block

@@ -6,10 +6,10 @@ from itertools import count, groupby
 from zlib import crc32
 
 from kgstore.documents import cleaning
-from kgstore.documents.blocks import HEADING, TITLE, Block
+from kgstore.documents.blocks import FIELD, HEADING, TITLE, Block
 from kgstore.documents.limits import LABEL_CHARACTERS
 from kgstore.documents.sentences import Line, bounded, ends_sentence, in_paragraph
-from kgstore.values.documents import CODE, ITEM, PROSE, ROW, Passage, Statement
+from kgstore.values.documents import CODE, ITEM, PROSE, ROW, Field, Passage, Statement
 
 _ENOUGH_WORDS, _MOST_WORDS, _MOST_WORDS_WHOLE = 60, 180, 500
 _WORD_CHARACTERS = 6
@@ -20,7 +20,24 @@ _LETTER = re.compile(r"[^\W\d_]")
 
 
 def passages(blocks: Iterable[Block], whole: bool = False) -> Iterator[Passage]:
-    """Passages of a paragraph or a few short ones or, if `whole`, of as much as is bearable."""
+    """Passages of a paragraph or a few short ones or, if `whole`, of as much as is bearable.
+    The first has the fields, which must come before any text."""
+    fields: list[Field] = []
+
+    def text() -> Iterator[Block]:
+        for block in blocks:
+            if block.kind == FIELD:
+                fields.append(Field(block.term, block.text, block.original or ""))
+            else:
+                yield block
+
+    found = _grouped(text(), whole)
+    if first := next(found, None):
+        yield first._replace(fields=tuple(fields))
+        yield from found
+
+
+def _grouped(blocks: Iterable[Block], whole: bool) -> Iterator[Passage]:
     held: list[Statement] = []
     size, under = 0.0, ("", "")
     most_words = _MOST_WORDS_WHOLE if whole else _MOST_WORDS
@@ -107,12 +124,12 @@ def _as_prose(block: Block) -> list[Statement]:
 
 def _statements(block: Block, lead_ins: dict[int, str]) -> list[Statement]:
     """`lead_ins` has the last sentence at each depth of list, and is kept up to date."""
-    kind, lines, level, term, cells = block
+    kind, lines, level, term, cells, marker, row, *_ = block
     if kind == CODE:
         return list(_code(lines))
     if kind == ROW:
         lead_ins.pop(level, None)
-        return [Statement(lines[0][1], block.place, None, cells, ROW)]
+        return [Statement(lines[0][1], block.place, None, cells, ROW, row=row)]
     if kind == PROSE and not term:  # most text, so worth a short cut
         statements = [s for s in _as_prose(block) if _LETTER.search(s.text)]
         lead_ins[level] = statements[-1].text if statements else ""
@@ -121,11 +138,12 @@ def _statements(block: Block, lead_ins: dict[int, str]) -> list[Statement]:
     statements = []
     for number, text, original in in_paragraph(lines):
         lead = ": ".join(filter(None, (label(term), lead_in))) if term else lead_in
-        if lead and text:
-            statements.append(Statement(f"{lead}: {text}", number, None, original or text, ITEM))
+        if (lead or marker) and text:
+            whole = ": ".join(filter(None, (lead, f"{marker} {text}".lstrip())))
+            statements.append(Statement(whole, number, None, original or text, ITEM, marker))
         elif _LETTER.search(text):
             statements.append(Statement(text, number, None, original, kind))
-        lead_ins[level], lead_in = text, ""
+        lead_ins[level], lead_in, marker = text, "", ""
         term = term.partition("(")[0].strip() or term if len(term) > _SHORT_TERM else term
     return statements
 

@@ -28,7 +28,7 @@ def looks_like_header(cells: Sequence[str]) -> bool:
     return len(names) > 1 and not values and all(len(name.split()) <= 10 for name in names)
 
 
-def table_blocks(header: Sequence[Row], body: Sequence[Row]) -> Iterator[Block]:
+def table_blocks(header: Sequence[Row], body: Sequence[Row], caption: str = "") -> Iterator[Block]:
     if not body:
         header, body = [], header
     columns = zip_longest(*(row.cells for row in header), fillvalue="")

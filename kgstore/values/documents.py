@@ -8,6 +8,39 @@ from kgstore.core.keys import content_key
 PROSE, ITEM, ROW, CODE = "prose", "item", "row", "code"
 
 
+class TableRow(NamedTuple):
+    """A table's row as data."""
+
+    columns: tuple[str, ...]
+    """Each column's stacked headers, outermost first, joined by " > ". Empty where it has none."""
+    cells: tuple[str, ...]
+    """One for each column, with its sign."""
+    section: str = ""
+    """The rows above it that name its part of the table, joined by " > "."""
+    caption: str = ""
+    unit: str = ""
+    """The table's scale, such as "in thousands"."""
+    first: bool = False
+    """Whether it opens its table."""
+
+
+class Link(NamedTuple):
+    """An author's link or reference."""
+
+    text: str
+    target: str
+    """A URL relative to the file, such as "../care.md#draining", or "#draining" for an anchor."""
+
+
+class Field(NamedTuple):
+    """What a file states about itself."""
+
+    name: str
+    value: str
+    origin: str
+    """Where: "front matter", "properties", "header" or "record"."""
+
+
 class Statement(NamedTuple):
     """A sentence as a file gives it: of prose, a list item, a table's row or a piece of code."""
 
@@ -19,6 +52,10 @@ class Statement(NamedTuple):
     original: str | None = None
     """The file's own wording, where `text` differs from it."""
     form: str = PROSE
+    marker: str = ""
+    """An item's number as shown, such as "3." or "(b)", on its first statement."""
+    row: TableRow | None = None
+    links: tuple[Link, ...] = ()
 
 
 class Passage(NamedTuple):
@@ -31,6 +68,8 @@ class Passage(NamedTuple):
     page: int | None = None
     record: str | None = None
     """Its id in a JSON Lines file."""
+    fields: tuple[Field, ...] = ()
+    """The file's, on its first passage; or its record's."""
 
 
 class Sentence(NamedTuple):
@@ -61,7 +100,7 @@ class StoredPassage(NamedTuple):
 
     @classmethod
     def of(cls, passage: Passage, position: int, sentences: Sequence[Sentence]) -> "StoredPassage":
-        _, title, heading, page, record = passage
+        title, heading, page, record = passage[1:5]
         key = content_key(title, heading, record, [(s.key, s.form) for s in sentences])
         return cls(key, position, title, heading, page, record, tuple(sentences))
 
