@@ -18,7 +18,7 @@ from kgstore.language import english
 
 _SKETCH_SIZE, _BUFFER_CHARACTERS = 64, 50_000
 _SEPARATORS = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256))
-_STOP_WORDS = frozenset(word.encode() for word in english.FUNCTION_WORDS)
+_STOP_HASHES = sorted(crc32(word.encode()) for word in english.FUNCTION_WORDS)
 
 # The least likeness, by how much else speaks for a version.
 _REWRITTEN, _RENAMED, _EDITED = 0.1, 0.3, 0.4
@@ -29,15 +29,15 @@ _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 _COPY = re.compile(r"\(\d\d?\)\s*$")
 _STATES = english.words(
     """a an the and of draft final copy old older new latest current previous archive archived
-    superseded obsolete revised updated amended approved signed clean version versions versioned
-    edition effective dated fy"""
+    superseded obsolete revised corrected amended approved signed clean version versions versioned
+    updated edition effective dated fy"""
 )
 _NEWEST = re.compile(r"(?:^|/)(?:latest|current)(?:/|$)", re.IGNORECASE)
 
 
 def _words(text: str) -> tuple[str, ...]:
     """What a name says of the subject, in any style of naming, and in the singular."""
-    found = (word.lower() for word in _NAME_WORD.findall(_COPY.sub("", text)))
+    found = (word.lower() for word in _NAME_WORD.findall(text))
     return tuple(re.sub(r"(?<=...)(ie)?s$", _singular, w) for w in found if w not in _STATES)
 
 
@@ -61,10 +61,15 @@ _RECORDS = frozenset(
         daily weekly monthly quarterly annual earnings results filing statement accounts budget
         forecast sales invoice receipt payslip payroll timesheet order quote return audit survey
         inspection incident postmortem exam transcript letter memo announcement certificate
-        agreement contract nda msa sow lease offer amendment addendum"""
+        agreement contract nda msa sow lease offer amendment addendum calendar holidays schedule
+        roster rota timetable roadmap goals"""
     )
 )
-_FILING = re.compile(r"(?<![a-z\d])(?:10-?[kq]|[68]-?k|20-?f|q[1-4])(?![a-z\d])|\.eml$", re.I)
+_RECORD_NAME = re.compile(
+    r"(?<![a-z])(?:10-?[kq]|[68]-?k|20-?f|q[1-4])(?![a-z\d])|\.(?:eml|log|[ct]sv|xls[xm])$",
+    re.IGNORECASE,
+)
+_REDRAFTED = re.compile(r"(?:draft|final|revised|corrected)[^/]*$", re.IGNORECASE)
 # Each tells of its own release.
 _OF_A_RELEASE = frozenset(
     _words("notes changes changelog news whats what announcement migration migrating upgrade")
@@ -99,7 +104,8 @@ class Sketch:
         words = b" . ".join(texts).split()
         self._texts, self._size = [], 0
         hashes = np.fromiter(map(crc32, words), np.uint64, len(words))
-        hashes = hashes[~np.isin(hashes, [crc32(word) for word in _STOP_WORDS], kind="sort")]
+        stops = np.array(_STOP_HASHES, np.uint64)
+        hashes = hashes[stops.take(stops.searchsorted(hashes), mode="clip") != hashes]
         is_word = hashes != crc32(b".")
         pairs = (hashes[:-1] << np.uint64(32) | hashes[1:])[is_word[:-1] & is_word[1:]]
         mixed = np.concatenate([hashes[is_word], pairs])
@@ -149,6 +155,7 @@ class _Named(NamedTuple):
     title: frozenset[str]
     standing: bool
     record: bool
+    """Whether a later date means another occasion, and not another version."""
     path_date: str
     occasion: tuple[str | None, ...]
     """The dates and versions that tell a record from the others of its series."""
@@ -222,17 +229,22 @@ def _reaches(above: Mapping[str, list[str]], start: str, goal: str) -> bool:
 
 def _named(known: Known) -> _Named:
     (folders, name), title = marked_path(known.source), marked(known.title)
-    in_folders, in_name, in_title = (_words(part.rest) for part in (folders, name, title))
+    in_folders, in_name, in_title = map(
+        _words, (folders.rest, _COPY.sub("", name.rest), title.rest)
+    )
     own = in_name + in_title
     # The last word says what a thing is: a "meeting room policy" is no meeting.
     standing = not _STANDING.isdisjoint(in_name[-1:] + in_title[-1:])
+    standing &= in_folders[-1:] not in (("minute",), ("meeting",))
     record = not standing and (
-        not _RECORDS.isdisjoint(own + in_folders[-1:]) or bool(_FILING.search(known.source))
+        not _RECORDS.isdisjoint(own + in_folders) or bool(_RECORD_NAME.search(known.source))
     )
     standing |= not record and not _STANDING.isdisjoint(own + in_folders[-1:])
-    occasion = (folders.date, name.date, title.date) if record else ()
+    if not (standing or known.version):
+        in_name = _words(name.rest)  # "scan (1).pdf" may be any other scan
+    occasion = [folders.date, name.date, title.date] if record else []
     if not _OF_A_RELEASE.isdisjoint(in_name + in_folders[-1:]) or in_folders[-1:] == ("release",):
-        occasion += (name.version,)
+        occasion.append(name.version)
     release = ((math.inf, ""),) if _NEWEST.search(folders.rest) else _rank(folders.version)
     return _Named(
         known,
@@ -240,9 +252,9 @@ def _named(known: Known) -> _Named:
         in_name,
         frozenset(in_title),
         standing,
-        record,
+        record and not _REDRAFTED.search(known.source),
         name.date or folders.date or "",
-        occasion,
+        tuple(occasion),
         _rank(known.version) or release,
         release,
     )
@@ -268,7 +280,8 @@ def _families(named: Sequence[_Named]) -> Iterable[list[_Named]]:
         title = titles.get((one.folders, one.name), ())
         subject = next(iter(title)) if len(title) == 1 else frozenset(one.name)
         numbers = tuple(word for word in one.name if word.isdigit())
-        families[one.folders, subject, numbers, one.occasion].append(one)
+        folders = tuple(word for word in one.folders if word not in _STANDING & subject)
+        families[folders, subject, numbers, one.occasion].append(one)
     return (family for family in families.values() if len(family) > 1)
 
 

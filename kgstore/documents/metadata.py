@@ -1,6 +1,7 @@
 """The date and the version that a document states for itself, and the dates of its headings."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -25,7 +26,7 @@ _DATE_FIELDS = [
     re.compile(rf"(?:dc|dcterms|ms|article|og)?(?:date)?(?:{label})(?:date|at|on|time)?")
     for label in _DATE_LABELS
 ]
-_LINE_START = r"(?:^|[|;,·•(\[–—]|\s-\s|\d\.?\s)\W*"
+_LINE_START = r"(?:^|[|;·•–—]|\s-\s|\d[.,]?\s)\W*"
 _SELF = r"^(?:this|these) (?:[\w-]+ ){1,6}?(?:\(.*?\) )?(?:is|are|was|were|becomes?|(?=takes))"
 _DATE_LINES = [
     re.compile(
@@ -41,8 +42,14 @@ _PERIOD_WORDS = english.words(
     """recap update updates meeting meetings minutes notes summary report news highlights release
     releases changes agenda review session in of for the early mid late end q h v fy version"""
 )
+_UNTIL = re.compile(r"\s*(?:[-–—&/]|to|through|and|until)\s*", re.IGNORECASE)
+_GOES_ON = re.compile(r", (?:the|an?|it|he|she|we|they)\b")
+_ABOUT_ITSELF = re.compile(r"\b(?:document|version|revision|about this|metadata)\b", re.IGNORECASE)
 
-_NUMBER = r"\d{1,4}(?:\.(?:\d{1,4}|x)){0,3}(?:[-.]?(?:alpha|beta|rc|pre|dev)[-.]?\d*|[ab]\d+)?"
+_NUMBER = (
+    r"\d{1,4}(?:\.(?:\d{1,4}|x)|_\d\d?(?!\w)){0,3}"
+    r"(?:[-.]?(?:alpha|beta|rc|pre|dev)[-.]?\d*|[ab]\d+)?"
+)
 _END = r"(?![a-z\d]|\.\d)"
 _LABELLED = (
     rf"(?:v|(?:version|ver|revision|rev|release|edition)(?: no| number)?[\s.:|_-]{{0,3}}v?)"
@@ -131,6 +138,9 @@ def heading_date(heading: str, around: str | None) -> str | None:
     """`around`, the date of the section above or of the document, gives a missing year."""
     dated = dates_in(heading)
     for date, start, end in dated:
+        months = yearless_in(heading[:start])
+        if months and _UNTIL.fullmatch(heading, months[-1].end, start):
+            return date[:7] if date[5:7] == months[-1].date[:2] else date[:4]
         # A year among other words is seldom when they were written: "Windows Server 2019".
         if len(date) > 4 or len(re.findall(r"\d+", heading[start:end])) == 3:
             return date
@@ -194,12 +204,13 @@ def _most_exact(found: Iterable[Stated], separator: str) -> Stated | None:
 
 
 def _number(match: re.Match[str]) -> str:
-    return match["number"] or match["ordinal"] or match["letter"].upper()
+    return (match["number"] or "").replace("_", ".") or match["ordinal"] or match["letter"].upper()
 
 
 def _top_lines(opening: Sequence[Passage]) -> list[str]:
     """A row is given as its cells: a column named Date holds the dates of other things."""
-    statements = [s for passage in opening for s in passage.statements][:_TOP_LINES]
+    top = (p for p in opening if p.heading == opening[0].heading or _ABOUT_ITSELF.search(p.heading))
+    statements = [s for passage in top for s in passage.statements][:_TOP_LINES]
     lines = [(s.original or "") if s.form == ROW else s.text for s in statements if s.form != CODE]
     return [line[:_LINE_CHARACTERS] for line in lines]
 
@@ -207,7 +218,16 @@ def _top_lines(opening: Sequence[Passage]) -> list[str]:
 def _dates_at_top(opening: Sequence[Passage]) -> Iterator[str]:
     lines = _top_lines(opening)
     subtitle = opening[0].heading.split(" > ") if opening else []
-    dated = [(line[:start], date) for line in subtitle + lines for date, start, _ in dates_in(line)]
+    dated = [
+        (line[:start], date)
+        for line in dict.fromkeys(subtitle + lines)
+        for date, start, end in dates_in(line)
+        # "Released in 2021, the game sold well" is about the game.
+        if not _GOES_ON.match(line, end) or line.startswith(("This ", "THIS "))
+    ]
+    # A label that comes again and again dates the entries of a list.
+    labels = Counter(before for before, _ in set(dated))
+    dated = [(before, date) for before, date in dated if labels[before] == 1]
     for label in _DATE_LINES:
         yield from (date for before, date in dated if label.search(before))
     yield from (date for before, date in dated if _follows_version(before))

@@ -1,6 +1,6 @@
 """Dates in text, as ISO strings no more exact than their source: 2025, 2025-03 or 2025-03-14.
 
-Patterns say where a date is, since dateutil would take any number for one. It reads them.
+dateutil reads them. Patterns say where they are, since it would take any number for a date.
 """
 
 import re
@@ -20,14 +20,14 @@ _MONTH = (
 )
 _GAP = r"[\s,._/+-]{0,3}"
 _OF = rf"(?:\s(?:day\s)?of\s|{_GAP})"
-_DAY_FIRST = rf"(?<![a-z\d])(?<!\d[.:]){_DAY}{_OF}{_MONTH}"
+_DAY_FIRST = rf"(?<![a-z\d])(?<!\d[.:])(?<!version\s)(?<!rev\s){_DAY}{_OF}{_MONTH}"
 _DAYS = r"(?:\s?[-–&]\s?\d\d?(?:st|nd|rd|th)?(?=,?\s\d{4}))"
 _DATE = re.compile(
     rf"""(?:{_DAY_FIRST}{_GAP}[12]\d{{3}}
     |{_MONTH}{_GAP}{_DAY}{_DAYS}?(?!\d){_GAP}[12]\d{{3}}
     |{_MONTH}{_OF}{_YEAR}
     |(?<!\d)(?<!\d\.)(?:
-        {_YEAR}(?P<a>[-–‑/._])\d\d?(?P=a)\d\d?(?![a-su-z])
+        {_YEAR}(?P<a>[-–‑/._])\d\d?(?P=a)\d\d?
         |{_YEAR}\ {_MM}\ {_DD}
         |(?<![a-z])\d\d?(?P<b>[-/._])\d\d?(?P=b){_YEAR}
         |{_YEAR}[ ._/-]?{_MONTH}(?:[ ._/-]?{_DAY})?(?!\s(?-i:[a-z])|{_GAP}\d)
@@ -38,10 +38,13 @@ _DATE = re.compile(
     ))(?!\.?\d)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_MAY_AS_VERB = r"(?<=may)\s(?:be|have|not|also|i|we|you|they|the|an?)\b"
 _YEARLESS = re.compile(
-    rf"{_MONTH}{_GAP}{_DAY}(?![a-z\d]|[.:]\d)|{_DAY_FIRST}(?!(?<=may)\s\w)|{_MONTH}", re.IGNORECASE
+    rf"{_MONTH}{_GAP}{_DAY}(?![a-z\d]|[.:]\d)|{_DAY_FIRST}(?!{_MAY_AS_VERB})|{_MONTH}",
+    re.IGNORECASE,
 )
 _FOUR_DIGITS = re.compile(r"\d{4}")
+_WITH_DAY = re.compile(rf"{_MONTH}|\d[-/.]\d\d?[-/.]\d", re.IGNORECASE)
 _FILLER = re.compile(rf"(?<=\d)(?:st|nd|rd|th)|\b(?:day\s)?of\b|{_DAYS}(?<=\w)", re.IGNORECASE)
 _PART = re.compile(r"\d+|[A-Za-z]+")
 _STAMP = re.compile(r"(?:D:)?(\d{8})(?:T?\d{4,6}(?:Z|[+-]\d\d)?[\d':]*)?")
@@ -54,7 +57,7 @@ _LABELS = english.words(
     pep rfc iso iec ieee cve adr img dsc scan size limit usd eur gbp"""
 )
 _BEFORE = re.compile(
-    r"(?:(?P<word>[A-Za-z]+)(?P<gap>\.? |[-_]|: )?|[#$€£¥=×+]\s?|\d[,:/]|\w{3}\d-)$"
+    r"(?:(?P<word>[A-Za-z]+)(?P<gap>\.? |[-_]|: )?|[#$€£¥=×+]\s?|\d[,/]|\w:|\w\d\d-)$"
 )
 _AFTER = re.compile(
     r"(?!T\d|[QH][1-4]|v\d)[A-Za-z%€]|[,:]\d{3}|-\d{3}|-[a-f\d]{4}-"
@@ -80,9 +83,8 @@ def parse_date(text: str) -> str | None:
         return text
     if (match := _DATE.fullmatch(text)) is not None:
         return _date(match)
-    # dateutil would take "2025 5" and "2025.5" too.
-    plain = re.search(r"\d:\d\d|[A-Za-z]{3}", text) and _FOUR_DIGITS.search(text)
-    found = _read(text) if plain else None
+    # dateutil would take "2025 5" and "Monday 2025" too.
+    found = _read(text) if _FOUR_DIGITS.search(text) and _WITH_DAY.search(text) else None
     return found if found and found[:4] in text else None
 
 
@@ -93,7 +95,8 @@ def dates_in(text: str) -> list[Dated]:
     return [
         Dated(date, *match.span())
         for match in _DATE.finditer(text)
-        if not (match["bare"] and _is_number(match)) and (date := _date(match))
+        if not ((match["bare"] or match[0].startswith("may ")) and _is_number(match))
+        and (date := _date(match))
     ]
 
 
