@@ -9,10 +9,10 @@ from itertools import pairwise
 from kgstore.documents import cleaning
 from kgstore.documents.blocks import ASIDE, HEADING, MARKER, Block
 from kgstore.documents.pdf.furniture import Page
-from kgstore.documents.pdf.lines import LEADER, Grid, Line, in_reading_order
+from kgstore.documents.pdf.lines import LEADER, Line, in_reading_order
 from kgstore.documents.pdf.marks import Style
 from kgstore.documents.sentences import ends_sentence, stops_half_way, tidy
-from kgstore.documents.tables import Row, table_blocks
+from kgstore.documents.tables import table_blocks
 from kgstore.values.documents import CODE, PROSE
 
 _CAPTION = re.compile(r"(figure|fig\.|table|exhibit|plate) [A-Z]?[\d.–-]+[.:]", re.IGNORECASE)
@@ -56,8 +56,8 @@ def blocks_on(pages: Sequence[Page]) -> Iterator[Block]:
         spacing = _line_spacing(runs)
         found += [p for run in runs for p in _paragraphs(run, page.number, spacing, body)]
     paragraphs = _rejoined(found)
-    term, indent, names = "", 0.0, list[list[str]]()
-    waiting: list[tuple[int, str]] = []
+    term, indent = "", 0.0
+    waiting: Block | None = None
     for paragraph, following in pairwise([*paragraphs, None]):
         assert paragraph
         lines = [
@@ -65,10 +65,15 @@ def blocks_on(pages: Sequence[Page]) -> Iterator[Block]:
             for page, line in zip(paragraph.pages, paragraph.lines, strict=True)
             if (text := tidy(LEADER.sub(" … ", line.text)))
         ]
+        block = Block(
+            PROSE,
+            lines,
+            links=tuple(link for line in paragraph.lines for link in line.links),
+            anchors=tuple(anchor for line in paragraph.lines for anchor in line.anchors),
+        )
         term = term if paragraph.left > indent - 2 else ""
-        if table := paragraph.lines[0].table:
-            names = table.rows[: table.header_rows] or names
-            yield from _table(table, names, paragraph.pages[0])
+        if paragraph.lines[0].table:
+            yield from _table(paragraph.lines[0], paragraph.pages[0])
             continue
         # A term is stored with its definition, or alone if no prose follows.
         is_heading = _is_heading(paragraph, following, body)
@@ -76,28 +81,35 @@ def blocks_on(pages: Sequence[Page]) -> Iterator[Block]:
             is_heading or paragraph.style.mono > body.mono or _is_aside(paragraph, body)
         )
         if waiting and (paragraph.is_term or not is_prose):
-            yield Block(PROSE, waiting)
-        waiting = []
+            yield waiting
+        elif waiting:
+            block = block._replace(
+                links=waiting.links + block.links, anchors=waiting.anchors + block.anchors
+            )
+        waiting = None
         if is_heading:
             term = ""
-            yield Block(HEADING, lines, _rank(paragraph))
+            yield block._replace(kind=HEADING, level=_rank(paragraph))
         elif paragraph.is_term and following:
-            waiting = lines
+            waiting = block
             term, indent = cleaning.clean(lines[0][1])[0], following.left
         elif paragraph.style.mono > body.mono:
-            yield Block(CODE, _listing(paragraph))
+            yield block._replace(kind=CODE, lines=_listing(paragraph))
         elif _is_aside(paragraph, body):
-            yield Block(PROSE, lines, ASIDE)
-            continue
+            yield block._replace(level=ASIDE)
         else:
-            yield Block(PROSE, lines, term=term)
-        names = []
+            yield block._replace(term=term)
 
 
-def _table(table: Grid, names: list[list[str]], page: int) -> Iterator[Block]:
-    """`names` is its own header or, if it carries on from another page, that of its first part."""
-    header = [Row(page, cells) for cells in names if len(cells) == len(table.rows[0])]
-    return table_blocks(header, [Row(page, cells) for cells in table.rows[table.header_rows :]])
+def _table(line: Line, page: int) -> Iterator[Block]:
+    table = line.table
+    assert table
+    header, body = (
+        [row._replace(place=page + row.place) for row in rows]
+        for rows in (table.header, table.body)
+    )
+    for index, block in enumerate(table_blocks(header, body, table.caption, table.before)):
+        yield block if index else block._replace(anchors=line.anchors)
 
 
 def _line_spacing(runs: list[list[Line]]) -> float:
@@ -198,6 +210,8 @@ def _rejoined(paragraphs: list[_Paragraph]) -> list[_Paragraph]:
 
 def _carries_on(earlier: _Paragraph, later: _Paragraph) -> bool:
     last, first = earlier.lines[-1], later.lines[0]
+    if last.alone or first.alone:
+        return False
     if earlier.style.mono or later.style.mono or later.is_term or _CAPTION.match(first.text):
         return False
     if ends_sentence(cleaning.with_marks_blanked(last.text).rstrip() or "."):
@@ -220,6 +234,7 @@ def _is_heading(paragraph: _Paragraph, following: _Paragraph | None, body: Style
         or len(text.split()) > _HEADING_WORDS
         or sum(map(str.isalpha, text)) < 2
         or _is_aside(paragraph, body)
+        or paragraph.lines[0].alone
         or text[0] in "•◦▪‣●■"
     ):
         return False

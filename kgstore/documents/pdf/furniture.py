@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -22,7 +22,11 @@ class Page:
     number: int
     bounds: Box
     lines: list[Line]
-    sideways: list[Line]
+    sideways: list[list[Line]]
+    """The lines of each other direction."""
+    links: Sequence[tuple[Box, str]] = ()
+    text: Sequence[Line] = ()
+    """Its lines as they were with the furniture."""
 
 
 def remove_furniture(pages: list[Page], body_size: float) -> None:
@@ -36,19 +40,21 @@ def remove_furniture(pages: list[Page], body_size: float) -> None:
         doomed: list[Line] = []
         for row, set_apart in margin:
             pattern = _pattern(row)
-            often = repeats[pattern[1:]] >= max(2, heights[pattern[1:]] / 2, len(pages) / 4)
-            running = often and row[0].style.size < 1.4 * body_size
+            usual = repeats[pattern[1:]] >= max(2, heights[pattern[1:]] / 2, len(pages) / 4)
+            running = usual and row[0].style.size < 1.4 * body_size
             if not (running or all(_PAGE_NUMBER.fullmatch(line.text) for line in row)):
                 break
             doomed += row
             if set_apart:
                 page.lines = [line for line in page.lines if line not in doomed]
-    stamps = Counter(_without_numbers(line.text) for page in pages for line in page.sideways)
+    stamps = Counter(
+        _without_numbers(line.text) for page in pages for lines in page.sideways for line in lines
+    )
+    often = max(2, len(pages) / 3)
     for page in pages:
         page.sideways = [
-            line
-            for line in page.sideways
-            if stamps[_without_numbers(line.text)] < max(2, len(pages) / 3)
+            [line for line in lines if line.table or stamps[_without_numbers(line.text)] < often]
+            for lines in page.sideways
         ]
         entries = {
             n: m for n, line in enumerate(page.lines) if (m := _CONTENTS_ENTRY.search(line.text))
@@ -69,7 +75,7 @@ def _margin(page: Page, top: bool) -> Iterator[tuple[list[Line], bool]]:
     edge = page.bounds.top if top else page.bounds.bottom
     reach = _MARGIN * (page.bounds.bottom - page.bounds.top)
     for index, row in enumerate(rows[:_MARGIN_ROWS]):
-        if abs(row[0].y - edge) > reach or any(line.table for line in row):
+        if abs(row[0].y - edge) > reach or any(line.table or line.alone for line in row):
             return
         inner = rows[index + 1][0] if rows[index + 1 :] else None
         if inner:

@@ -6,21 +6,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from kgstore.documents import cleaning
+from kgstore.documents.figures import is_figure
+from kgstore.documents.pdf.accounts import with_accounts
+from kgstore.documents.pdf.cells import Span
 from kgstore.documents.pdf.lines import LEADER, Grid, Line, line_of, lines_of, same_row
 from kgstore.documents.pdf.marks import Box, Word
 from kgstore.documents.sentences import tidy
-from kgstore.documents.tables import looks_like_header
+from kgstore.documents.tables import Row, looks_like_header
 
 _TOUCH = 2.5
 _MOST_RULES = 600
 _PROSE_WORDS = 4
 _WRAPPED_LINES = 8
 Cells = list[str]
-Span = tuple[float, float]
 
 
 def lines_and_tables(words: list[Word], rules: list[Box]) -> list[Line]:
-    """The page's lines, with each ruled table as one."""
+    """The page's lines, with each table that has rules or figures as one."""
     tables = []
     for frame in _frames(rules):
         box = _around(frame)
@@ -30,10 +32,10 @@ def lines_and_tables(words: list[Word], rules: list[Box]) -> list[Line]:
             if box.left - 1 < word.left < box.right and box.top < word.y < box.bottom + _TOUCH
         ]
         if found := _ruled_table(inside, frame):
-            table, taken = found
-            tables.append(table)
+            tables += found[0]
+            taken = found[1]
             words = [word for word in words if word not in taken]
-    return lines_of(words) + tables
+    return with_accounts(lines_of(words) + tables, rules)
 
 
 def with_unruled_tables(lines: list[Line]) -> list[Line]:
@@ -42,11 +44,36 @@ def with_unruled_tables(lines: list[Line]) -> list[Line]:
     start = 0
     while start < len(lines):
         end, rows = _gapped_rows(lines, start)
+        if starts := _later_headers(rows):
+            cut = next(n for n in range(start, end) if lines[n].y >= rows[starts[0]].y)
+            end, rows = _gapped_rows(lines[start:cut], 0)
+            end += start
         found = _unruled_table(rows) if len(rows) > 1 else None
         end = end if found or len(rows) > _WRAPPED_LINES else start + 1
         result += found or lines[start:end]
         start = end
     return result
+
+
+def _later_headers(rows: Sequence[Line]) -> list[int]:
+    """The rows at which another table starts: names set as the first's are, or after a space."""
+
+    def has_number(row: Line) -> bool:
+        return any(piece.text.lstrip("$€£(-")[:1].isdigit() for piece in row.pieces[1:])
+
+    found = []
+    for index in range(2, len(rows) - 1):
+        further, above, row, below = rows[index - 2 : index + 2]
+        names = [piece.text for piece in row.pieces]
+        if names[1:] and not has_number(row) and looks_like_header(names):
+            styled = above.style != row.style != below.style and (
+                row.style == rows[0].style or row.style.bold > below.style.bold
+            )
+            spaced = row.y - above.y > 1.3 * max(above.y - further.y, below.y - row.y)
+            unlike = has_number(below) or len(above.pieces) != len(names) == len(below.pieces)
+            if styled or (spaced and unlike and len(below.pieces) > 1):
+                found.append(index)
+    return found
 
 
 def _around(boxes: Sequence[Box]) -> Box:
@@ -86,7 +113,7 @@ def _distinct(places: Iterable[float]) -> list[float]:
     return ordered[:1] + [b for a, b in pairwise(ordered) if b - a > 2 * _TOUCH]
 
 
-def _ruled_table(words: list[Word], frame: list[Box]) -> tuple[Line, set[Word]] | None:
+def _ruled_table(words: list[Word], frame: list[Box]) -> tuple[list[Line], set[Word]] | None:
     box = _around(frame)
     uprights = [rule for rule in frame if _is_upright(rule)]
     edges = _distinct([box.left, box.right, *(rule.left for rule in uprights)])
@@ -115,20 +142,60 @@ def _ruled_table(words: list[Word], frame: list[Box]) -> tuple[Line, set[Word]] 
     bands = [list(band) for _, band in groupby(rows, lambda row: bisect(levels, middle(row)))]
     if len(bands) < 2:
         return None
-    head = [_cells(row, edges, walls(row), spread=True) for row in bands[0]]
-    header_bands = 1
-    if len(bands) > 2 and len(walls(bands[0][-1])) < len(walls(bands[1][0])):
-        head += [_cells(row, edges, walls(row), spread=True) for row in bands[1]]
-        header_bands = 2
-    body = [[_cells(row, edges, walls(row)) for row in band] for band in bands[header_bands:]]
-    names = _merged(head)
-    grid = [names, *(row for band in body for row in _rows(band, only=len(body) == 1))]
-    if sum(sum(map(bool, row)) > 1 for row in grid) < 2:
+    cells = [[_cells(row, edges, walls(row)) for row in band] for band in bands]
+    # Rules that part only some of the figures do not show the columns.
+    crowded = sum(any(map(_has_two_figures, row)) for band in cells for row in band)
+    if 4 * crowded > len(rows):
         return None
-    first = line_of(bands[0][0])
-    named = first.style.bold or looks_like_header(names)
-    table = Line("", box.left, box.right, first.y, first.style, table=Grid(grid, int(named)))
-    return table, {word for row in rows for word in row}
+    firsts = [line_of(sorted(band[0], key=lambda word: word.left)) for band in bands]
+    tables = []
+    for start, end in pairwise([0, *_later_headers(firsts), len(bands)]):
+        body = start + 1
+        while (
+            body < min(end - 1, start + _WRAPPED_LINES)
+            and len(walls(bands[body - 1][-1])) < len(walls(bands[body][0]))
+            and (body == start + 1 or not any(map(is_figure, cells[body][0])))
+        ):
+            body += 1
+        head = [
+            _merged([_cells(row, edges, walls(row), spread=True) for row in band])
+            for band in bands[start:body]
+        ]
+        grid = [row for band in cells[body:end] for row in _rows(band, only=end - body == 1)]
+        if sum(sum(map(bool, row)) > 1 for row in head[-1:] + grid) < 2:
+            return None
+        first = firsts[start]
+        marked = first.style.bold > firsts[end - 1].style.bold or len(head) > 1
+        named = first.style.bold or marked or looks_like_header(head[0])
+        table = _grid(head, grid, named, marked, list(pairwise(edges)), bands[end - 1][-1][0].y)
+        tables.append(Line("", box.left, box.right, first.y, firsts[end - 1].style, table=table))
+    return tables, {word for row in rows for word in row}
+
+
+def _has_two_figures(cell: str) -> bool:
+    words = cell.split()
+    return (
+        len(words) > 1
+        and sum(is_figure(word) for word in words) > max(1, len(words) / 2 - 1)
+        and (
+            sum(word.isalpha() for word in words) < 2
+            or (is_figure(words[-1]) and is_figure(words[-2]))
+        )
+    )
+
+
+def _grid(
+    head: list[Cells], body: list[Cells], named: bool, marked: bool, columns: list[Span], y: float
+) -> Grid:
+    rows = [Row(0, cells) for cells in head + body]
+    size = len(head) * named
+    # Names above figures are no row of data.
+    marked = marked or any(
+        not any(map(str.isdigit, name)) and all(cell[:1].isdigit() for cell in cells)
+        for name, *cells in zip(head[-1], *body, strict=True)
+        if name and cells
+    )
+    return Grid(rows[:size], rows[size:], columns, y, guessed=not marked)
 
 
 def _cells(row: list[Word], edges: list[float], walls: list[int], spread: bool = False) -> Cells:
@@ -178,7 +245,7 @@ def _gapped_rows(lines: list[Line], start: int) -> tuple[int, list[Line]]:
     end, kept = start, 0
     for index in range(start, len(lines)):
         line = lines[index]
-        if line.table or (line.style.mono and (len(line.pieces) > 1 or not rows)):
+        if line.table or line.alone or (line.style.mono and (len(line.pieces) > 1 or not rows)):
             break
         # After a cell that wraps, the next cell is drawn back up beside its first line.
         beside = (
@@ -226,11 +293,10 @@ def _unruled_table(rows: list[Line]) -> list[Line] | None:
     grid = [_merged(lines[:header_lines]), *_rows(lines[header_lines:], only=True)]
     first = rows[0]
     set_apart = first.style != rows[-1].style or all(row[-1][:1].isdigit() for row in grid[1:])
-    named = first.style.bold > rows[-1].style.bold or (
-        looks_like_header(grid[0]) and (len(columns) > 2 or set_apart)
-    )
-    table = Grid(grid, int(named))
-    return [Line("", columns[0][0], columns[-1][1], first.y, first.style, table=table)]
+    marked = first.style.bold > rows[-1].style.bold
+    named = marked or (looks_like_header(grid[0]) and (len(columns) > 2 or set_apart))
+    table = _grid(grid[:1], grid[1:], named, marked, columns, rows[-1].y)
+    return [Line("", columns[0][0], columns[-1][1], first.y, rows[-1].style, table=table)]
 
 
 def _in_columns(row: Line, columns: list[Span], spread: bool) -> Cells:

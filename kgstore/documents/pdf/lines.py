@@ -3,17 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from kgstore.documents import cleaning
 from kgstore.documents.blocks import MARKER
 from kgstore.documents.pdf.marks import Style, Word
 from kgstore.documents.sentences import tidy
+from kgstore.documents.tables import Row
+from kgstore.values.documents import Link
 
 LEADER = re.compile(r" ?(?:\. ?){4,}| \.{2,3}$")
-_CELL_GAP = 0.9
+CELL_GAP = 0.9
 _MOST_COLUMNS_SORTED = 150
 _NOTE_MARK = re.compile(r"\d{1,3}(,\d{1,3})*,?|[*†‡]+")
+_BRACKETED_MARK = re.compile(r"(,?\(\w\d?(,\w\d?)*\),?)+")
 
 
 class Piece(NamedTuple):
@@ -24,9 +28,17 @@ class Piece(NamedTuple):
     right: float
 
 
-class Grid(NamedTuple):
-    rows: list[list[str]]
-    header_rows: int
+@dataclass
+class Grid:
+    header: list[Row]
+    body: list[Row]
+    """A row's place counts pages from the table's first."""
+    columns: Sequence[tuple[float, float]]
+    bottom: float
+    guessed: bool = False
+    """Whether nothing but its wording makes the first row a header."""
+    caption: str = ""
+    before: str = ""
 
 
 class Line(NamedTuple):
@@ -43,6 +55,11 @@ class Line(NamedTuple):
     """Its text with the spaces that its gaps stand for, if it is in a fixed-width font."""
     table: Grid | None = None
     """A whole table takes the place of one line."""
+    words: Sequence[Word] = ()
+    alone: bool = False
+    """Whether it is a paragraph by itself."""
+    links: tuple[Link, ...] = ()
+    anchors: tuple[str, ...] = ()
 
 
 def same_row(first: Word | Line, second: Word | Line) -> bool:
@@ -79,6 +96,7 @@ def line_of(words: Sequence[Word]) -> Line:
         pieces,
         words[0].right - words[0].left,
         _typed(words) if style.mono else "",
+        words=words,
     )
 
 
@@ -112,7 +130,7 @@ def in_reading_order(lines: Sequence[Line]) -> list[list[Line]]:
 def follows(upper: Line, lower: Line) -> bool:
     size = max(upper.style.size, lower.style.size)
     return (
-        not (upper.table or lower.table)
+        not (upper.table or lower.table or upper.alone or lower.alone)
         and 0 < lower.y - upper.y < 3.5 * size
         and lower.left < upper.right + 4 * size
         and upper.left < lower.right + 4 * size
@@ -123,7 +141,7 @@ def _pieces(words: Sequence[Word], size: float, y: float) -> Iterator[Piece]:
     text, left, right = "", words[0].left, words[0].left
     for index, word in enumerate(words):
         gap = word.left - right
-        if gap > _CELL_GAP * size and (" " in text or not MARKER.match(f"{text} x")):
+        if gap > CELL_GAP * size and (" " in text or not MARKER.match(f"{text} x")):
             yield Piece(text, left, right)
             text, left = "", word.left
         shown = word.text
@@ -141,6 +159,8 @@ def _raised(text: str, before: str, following: str) -> str:
     """Small, raised text is a footnote's mark, a power, or the top of a fraction."""
     if following.startswith(("⁄", "/")):
         return text
+    if before and _BRACKETED_MARK.fullmatch(text):
+        return cleaning.as_mark(text)
     if not _NOTE_MARK.fullmatch(text):
         return cleaning.raised(text)
     base = before.rpartition(" ")[2]
