@@ -21,7 +21,8 @@ Stack = tuple[str, ...]
 MOST_HEADER_ROWS = 8
 _SAMPLE_ROWS = 100
 _SPAN_OF_TIME = re.compile(
-    r"\b(end(ed|ing)?|as (of|at)|years?|months|quarters?|fiscal|consolidated)\b|^(at )?[a-z]{3,9}\.? \d\d?,?$",
+    r"\b(end(ed|ing)?|as (of|at)|years?|months|quarters?|fiscal|consolidated|by period)\b"
+    r"|^(at )?[a-z]{3,9}\.? \d\d?,?$",
     re.IGNORECASE,
 )
 
@@ -84,26 +85,28 @@ def header_size(rows: Sequence[Cells], known: int, figures: set[int]) -> int:
 
 def stacks(header: Sequence[Cells], width: int) -> list[Stack]:
     rows = [list(row) for row in header]
-    for upper, lower in reversed(list(pairwise(rows))):
+    # The lowest row that tells columns apart shows how they are grouped.
+    last = max((index for index, row in enumerate(rows) if len({*row[1:]} - {""}) > 1), default=0)
+    for upper, lower in reversed(list(pairwise(rows[: last + 1]))):
         if not any(left == right != "" for left, right in pairwise(upper)):
-            _spread(upper, lower)
+            _spread(upper, lower, rows[last])
     columns = zip(*rows, strict=True) if rows else [()] * width
     return [tuple(filter(None, dict.fromkeys(column))) for column in columns]
 
 
-def _spread(upper: Cells, lower: Cells) -> None:
+def _spread(upper: Cells, lower: Cells, lowest: Cells) -> None:
     """Where a format has no merged cells, a name stands over just one of the columns it covers."""
-    runs = list(_runs(lower))
+    runs = [run for run in _runs(lowest) if lower is lowest or len({lower[c] for c in run}) == 1]
     names = [[upper[column] for column in run if upper[column]] for run in runs]
-    shapes = [tuple(lower[column] for column in run) for run in runs]
+    shapes = [tuple(lowest[column] for column in run) for run in runs]
     alike: dict[Stack, int] = {}
     for shape, own in zip(shapes, names, strict=True):
         alike[shape] = alike.get(shape, 0) + (len(own) == 1)
     for run, shape, own in zip(runs, shapes, names, strict=True):
         if len(own) != 1:
             continue
-        dates = _SPAN_OF_TIME.search(own[0]) if is_period(shape[0]) else is_period(own[0])
-        if alike[shape] > 1 or (dates and (is_period(shape[0]) or upper[run[0]])):
+        dates = _SPAN_OF_TIME.search(own[0]) if is_period(shape[0]) else is_period(upper[run[0]])
+        if alike[shape] > 1 or dates or "by period" in own[0].lower():
             for column in run:
                 upper[column] = own[0]
 
@@ -134,7 +137,9 @@ def take_unit(header: list[Cells], figures: set[int]) -> str:
             if centred or own >= figures:
                 unit, row[:] = unit_in(text), ["" if cell == text else cell for cell in row]
         elif len({*row[1:]} - {""}) == 1 and index < len(header) - 1:
-            unit = unit_in(max(row[1:], key=len)) or unit
+            text = max(row[1:], key=len)
+            if _SPAN_OF_TIME.search(text) and (found := unit_in(text)):
+                unit, row[:] = found, [cell.replace(f"({found})", "").strip() for cell in row]
         if found := unit_in(row[0]):
             unit, row[0] = found, "" if is_unit(row[0]) else row[0]
     own_units = {unit_in(" ".join(row[column] for row in header)) for column in figures}
@@ -169,6 +174,9 @@ def merged_columns(names: list[Stack], rows: Sequence[Cells]) -> list[list[int]]
                 continue
         groups.append([column])
         held = list(cells)
+    for (left, *_), (right, *_) in pairwise(groups[1:]):
+        if not names[right] and names[left] and is_period(names[left][-1]):
+            names[right] = names[left]  # such as an amount's share, beside it under its year
     return groups
 
 
@@ -176,19 +184,27 @@ def _join_signs(row: Cells, names: Sequence[Stack]) -> Iterator[tuple[int, int]]
     """Gives each sign's column and its number's. A sign under a name of its own is a value."""
     filled = [column for column, cell in enumerate(row) if cell]
     for signs, order in ((OPENING, filled[::-1]), (CLOSING, filled)):
-        number = None
+        number: list[int] = []  # its columns, which are several if its cell is merged
         for column in order:
             if not (cell := row[column]):
                 continue
             if cell not in signs:
-                is_number = is_figure(cell) or cell.isdigit()
-                number = column if is_number else None
-            elif number is not None and (
-                names[column] == names[number] or not (names[column] and names[number])
-            ):
-                if cell == "€" and signs is OPENING and names[column] != names[number]:
+                if number and cell == row[number[0]] and names[column] == names[number[0]]:
+                    number.append(column)
+                else:
+                    number = [column] if is_figure(cell) or cell.isdigit() else []
+                continue
+            if not number:
+                continue
+            text, own = row[number[0]], names[number[0]]
+            if names[column] == own or not (names[column] and own):
+                if cell == "€" and signs is OPENING and names[column] != own:
                     continue  # it follows its number as often as not
-                gap = " " if cell.isalpha() else ""
-                joined = cell + row[number] if signs is OPENING else row[number] + gap + cell
-                row[number], row[column] = joined, ""
-                yield column, number
+                if signs is OPENING:
+                    text = cell + text.removeprefix(cell)
+                else:
+                    text = text.removesuffix(cell) + " " * cell.isalpha() + cell
+                row[column] = ""
+                for covered in number:
+                    row[covered] = text
+                yield column, number[0]

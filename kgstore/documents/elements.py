@@ -2,24 +2,32 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import cast
+from urllib.parse import unquote
 
 import lxml.html
 from lxml import etree
 
-from kgstore.documents import cleaning, limits
+from kgstore.documents import cleaning, html_tables, limits
 from kgstore.documents.blocks import ASIDE, HEADING, Block
+from kgstore.documents.counters import counted
+from kgstore.documents.html_tables import is_bold as is_bold
 from kgstore.documents.sentences import Line, ends_sentence, is_list, stops_half_way, tidy
-from kgstore.documents.tables import Row, looks_like_header, table_blocks
+from kgstore.documents.tables import table_blocks
 from kgstore.language.english import words
-from kgstore.values.documents import CODE, ITEM, PROSE
+from kgstore.values.documents import CODE, ITEM, PROSE, ROW, Link
 
 Element = etree._Element
 LINE = "data-line"
 """An attribute with the line of the file that the element was made from."""
+MARKER = "data-marker"
+"""An attribute with the number of an item, a paragraph or a heading, as shown."""
+LABEL = "data-tab-label"
+"""An attribute with the name of a tab, which applies to all that the element holds."""
 
-_UNSEEN = words("head script style template svg select textarea iframe del rt annotation")
+_UNSEEN = words(
+    "head script style template svg select textarea iframe del s strike rt rp annotation"
+)
 _BLOCKS = words(
     """address article aside blockquote body caption center dd details dialog div dl dt fieldset
     figcaption figure footer form header hgroup hr legend li main menu nav ol p section summary
@@ -27,7 +35,8 @@ _BLOCKS = words(
 )
 _CODE = words("code kbd samp tt")
 _HEADINGS = {f"h{rank}": rank for rank in range(1, 10)}
-_WIDEST_SPAN = 1_000
+_WEB_ADDRESS = re.compile(r"[a-z][a-z\d+.-]*:|//|www\.", re.IGNORECASE)
+_CAPTION = re.compile(r"(Table|Exhibit|Schedule) [A-Z]?[\d.-]*[\dA-Z]( ?[:.–—-]| [A-Z])")
 _LAST_NUMBERED_LINE = 65_535  # libxml2 gives this for all later ones
 
 
@@ -58,27 +67,49 @@ class _Walk:
         self.lines: list[Line] = []
         self.depth, self.term = 0, ""
         self.starts_item = self.after_break = self.in_code = False
+        self.marker = ""
+        self.links: list[Link] = []
+        self.anchors: list[str] = []
+        """These three wait for the next block."""
 
     def visit(self, element: Element) -> None:
         tag = element.tag
-        if not isinstance(tag, str) or tag in _UNSEEN:  # a comment has no name
+        if not isinstance(tag, str):  # a comment has no name
             self.line += (element.text or "").count("\n")
             return
+        if tag in _UNSEEN:
+            self.line += str(element.xpath("string()")).count("\n")
+            return
         self.move_to(element)
-        if tag in _HEADINGS:
+        if tag in _BLOCKS or tag in _HEADINGS or tag == "pre":
             self.end_paragraph()
+        self.name(element)
+        if tag in _HEADINGS:
             if text := self.flat(element):
-                self.blocks.append(Block(HEADING, [(self.line, text)], _HEADINGS[tag]))
+                text = f"{element.get(MARKER, '')} {text}".lstrip()
+                self.give(Block(HEADING, [(self.line, text)], _HEADINGS[tag]))
         elif tag == "pre":
             self.listing(element)
-        elif tag == "table" and _holds_data(element):
+        elif tag == "table" and html_tables.holds_data(element, text_of):
             self.table(element)
         elif tag == "dl":
             self.definitions(element)
+        elif element.get(LABEL):
+            self.tab(element)
         elif tag in _BLOCKS:
             self.container(element)
         else:
             self.inline(element)
+
+    def name(self, element: Element) -> None:
+        if anchor := element.get("id") or (element.tag == "a" and element.get("name")):
+            self.anchors.append(anchor)
+
+    def give(self, block: Block) -> None:
+        if self.links or self.anchors:
+            block = block._replace(links=tuple(self.links), anchors=tuple(self.anchors))
+            self.links, self.anchors = [], []
+        self.blocks.append(block)
 
     def inside(self, element: Element) -> None:
         self.add(element.text)
@@ -87,18 +118,31 @@ class _Walk:
             self.add(child.tail)
 
     def container(self, element: Element) -> None:
-        self.end_paragraph()
-        depth = self.depth
+        depth, marker = self.depth, element.get(MARKER)
         if element.tag in ("ul", "ol"):
             self.depth += 1
-        elif element.tag == "li":
-            self.starts_item = True
+            for item, number in counted(element) if element.tag == "ol" else ():
+                item.set(MARKER, item.get(MARKER, f"{number}."))
         elif element.tag in ("aside", "figcaption"):
             self.depth = ASIDE
+        elif element.tag == "li" or marker:
+            self.starts_item, self.marker = True, marker or ""
+            self.depth = depth or int(bool(marker))
         self.inside(element)
         self.end_paragraph()
         self.depth = depth
-        self.starts_item &= element.tag != "li"
+        if element.tag == "li" or marker:
+            self.starts_item, self.marker = False, ""
+
+    def tab(self, element: Element) -> None:
+        self.end_paragraph()
+        outer, first, line = self.term, len(self.blocks), self.line
+        name = tidy(element.get(LABEL, ""))
+        self.term = ": ".join(filter(None, (outer[-limits.LABEL_CHARACTERS :], name)))
+        self.container(element)
+        if name and not any(block.term for block in self.blocks[first : first + 1]):
+            self.blocks.insert(first, Block(PROSE, [(line, name)], self.depth))
+        self.term = outer
 
     def inline(self, element: Element) -> None:
         if element.tag == "br":
@@ -109,6 +153,8 @@ class _Walk:
         elif element.tag == "sup" and not len(element):
             self.add(cleaning.raised(element.text or ""))
             return
+        elif element.tag == "a" and (link := _link(element)):
+            self.links.append(link)
         outer, self.in_code = self.in_code, self.in_code or element.tag in _CODE
         self.inside(element)
         self.in_code = outer
@@ -141,37 +187,51 @@ class _Walk:
             if not paragraphs or (listed and not stops_half_way(paragraphs[-1][-1][1])):
                 paragraphs.append([])
             paragraphs[-1].append(line)
+        links, at = self.links, 0
         for paragraph in paragraphs:
             kind = ITEM if self.starts_item else PROSE
-            self.blocks.append(Block(kind, paragraph, self.depth, self.term))
-            self.starts_item = False
+            block = Block(kind, paragraph, self.depth, self.term, marker=self.marker)
+            start, text = at, cleaning.wording(block.text) if links else ""
+            while at < len(links) and (paragraph is paragraphs[-1] or links[at].text in text):
+                at += 1
+            self.links = links[start:at]
+            self.give(block)
+            self.starts_item, self.marker = False, ""
 
     def flat(self, element: Element) -> str:
         """All the text of a heading, a term or a cell, on one line."""
+        if not len(element):
+            return tidy(element.text or "")
         walk = _Walk(self.own_lines, self.line)
         walk.inside(element)
         walk.end_paragraph()
-        text = ""
+        parts: list[str] = []
         for block in walk.blocks:
-            joint = "; " if block.kind == ITEM and text and not ends_sentence(text) else " "
-            text += joint + (f"{block.term}: " if block.term else "") + block.text
-        return tidy(text)
+            self.links += block.links
+            self.anchors += block.anchors
+            text = f"{block.marker} {block.term}{':' * bool(block.term)} {block.text}".strip()
+            if block.kind == ROW:  # of a table in the cell
+                text = f"({text.replace('; ', ', ')})"
+            goes_on = block.kind == ITEM and parts and not ends_sentence(parts[-1])
+            parts += [("; " if goes_on else " ") + text] if text else []
+        self.anchors += walk.anchors
+        return tidy("".join(parts))
 
     def listing(self, element: Element) -> None:
-        self.end_paragraph()
         for child in element.iter("br"):
             child.tail = "\n" + (child.tail or "")
+        self.anchors += [name for child in element.iter("a") if (name := child.get("name"))]
         lines = list(enumerate(str(element.xpath("string()")).split("\n"), self.line))
-        self.blocks.append(Block(CODE, lines))
+        self.give(Block(CODE, lines))
         self.line = lines[-1][0]
 
     def definitions(self, element: Element) -> None:
-        self.end_paragraph()
         outer, terms, defined = self.term, list[Line](), False
         self.add(element.text)
         for child in _unwrapped(element):
             if child.tag == "dt":
                 self.move_to(child)
+                self.name(child)
                 terms, defined = [] if defined else terms, False
                 terms += [(self.line, text)] if (text := self.flat(child)) else []
             else:
@@ -195,53 +255,51 @@ class _Walk:
             self.line = line
 
     def table(self, element: Element) -> None:
-        self.end_paragraph()
+        start = len(self.blocks)
         for child in element:
-            if child.tag not in ("tr", "thead", "tbody", "tfoot"):
+            if child.tag not in ("tr", "thead", "tbody", "tfoot") and child.find("tr") is None:
                 self.visit(child)
         self.end_paragraph()
-        rows = list(self.grid(element))
-        for row, _ in (captions := list(takewhile(lambda r: len(set(r[0].cells)) < 2, rows))):
-            self.blocks += table_blocks([], [Row(row.place, row.cells[:1])])
-        rows = rows[len(captions) :]
-        count = len(list(takewhile(lambda row: row[1], rows)))
-        unmarked = rows and not count and element.find(".//th") is None
-        if count == len(rows) > 1 or (unmarked and looks_like_header(rows[0][0].cells)):
-            count = 1
-        body = [
-            Row(row.place, row.cells[:1]) if marked and len(set(row.cells)) == 1 else row
-            for row, marked in rows[count:]
-        ]
-        self.blocks += table_blocks([row for row, _ in rows[:count]], body)
-
-    def grid(self, table: Element) -> Iterator[tuple[Row, bool]]:
-        """Each row with its merged cells spread out, and whether it is marked as a header."""
-        hanging: dict[int, tuple[str, int]] = {}  # a column's text from above, and its last row
-        size = 0
-        for index, row in enumerate(table.iter("tr")):
+        caption = " ".join(block.text for block in self.blocks[start:]) or self.caption(element)
+        before = ""
+        for block in reversed(self.blocks[max(0, start - 2) : start]):
+            if block.kind in (ROW, CODE) or len(before) > limits.LABEL_CHARACTERS / 3:
+                break
+            before = f"{block.text} {before}"
+        anchors, self.anchors = self.anchors, []
+        rows, places = [], []
+        for row in html_tables.rows_of(element):
             self.move_to(row)
-            cells = {column: text for column, (text, last) in hanging.items() if last >= index}
-            own = [(cell, self.flat(cell)) for cell in row if cell.tag in ("td", "th")]
-            marked = next(row.iterancestors()).tag == "thead" or all(
-                cell.tag == "th" or (not index and is_bold(cell)) for cell, text in own if text
-            )
-            column = 0
-            for cell, text in own:
-                while column in cells:
-                    column += 1
-                for offset in range(_span(cell, "colspan")):
-                    cells[column] = text if marked or not offset else ""
-                    hanging[column] = cells[column], index + _span(cell, "rowspan") - 1
-                    column += 1
-            if (size := size + len(cells)) > limits.TABLE_CELLS:
-                raise ValueError(f"a table has over {limits.TABLE_CELLS:,} cells")
-            if cells:
-                yield Row(self.line, [cells.get(n, "") for n in range(max(cells) + 1)]), marked
+            for part in (row, *row):
+                self.name(part)
+            rows.append([(cell, self.flat(cell)) for cell in row.iterchildren("td", "th")])
+            places.append((self.line, self.links, self.anchors))
+            self.links, self.anchors = [], []
+        self.anchors, given = anchors, 0
+        for block in table_blocks(*html_tables.header_and_body(rows), caption, before):
+            for _, links, anchors in places[given : block.place + 1]:
+                self.links += links
+                self.anchors += anchors
+            given = max(given, block.place + 1)
+            self.give(block._replace(lines=[(places[block.place][0], block.text)]))
+
+    def caption(self, table: Element) -> str:
+        """One that stands outside the table."""
+        parent, above = next(table.iterancestors(), table), table.getprevious()
+        if parent.tag == "figure" and len(parent) < 4:
+            above = parent.find("figcaption")
+        if above is not None and above.tag == "figcaption":
+            return "" if (text := text_of(above)).startswith("Fig") else text
+        text = self.blocks[-1].text if self.blocks and self.blocks[-1].kind != ROW else ""
+        return text if _CAPTION.match(text) and len(text) < limits.LABEL_CHARACTERS else ""
 
 
-def is_bold(element: Element) -> bool:
-    bold = element.xpath(".//text()[ancestor::b or ancestor::strong]")
-    return tidy("".join(bold)) == text_of(element)  # type: ignore[arg-type]
+def _link(anchor: Element) -> Link | None:
+    target = anchor.get("href", "").strip()
+    if not target.strip("#") or _WEB_ADDRESS.match(target) or not (text := text_of(anchor)):
+        return None
+    path, sign, name = target.partition("#")
+    return Link(text[: limits.LABEL_CHARACTERS], path + sign + unquote(name))
 
 
 def _unwrapped(definitions: Element) -> Iterator[Element]:
@@ -250,21 +308,6 @@ def _unwrapped(definitions: Element) -> Iterator[Element]:
             yield from _unwrapped(child)
         elif isinstance(child.tag, str):
             yield child
-
-
-def _span(cell: Element, name: str) -> int:
-    span = cell.get(name, "").strip()
-    return max(1, min(int(span[:9]), _WIDEST_SPAN)) if span.isdecimal() else 1
-
-
-def _holds_data(table: Element) -> bool:
-    """Otherwise it only lays out a page."""
-    return (
-        table.get("role") != "presentation"
-        and not table.xpath(".//table | .//td//*[self::h1 or self::h2 or self::h3]")
-        and bool(table.xpath(".//tr[count(td | th) > 1]"))
-        and bool(table.xpath("count(.//tr) > 1 or not(.//p | .//pre)"))
-    )
 
 
 def _is_note_mark(element: Element) -> bool:

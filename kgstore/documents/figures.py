@@ -4,13 +4,13 @@ import re
 
 _CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹₩₽]|(?-i:USD|EUR|GBP|CHF|JPY|RMB|CNY|INR|SEK|NOK|DKK|AUD|CAD))"
 _FIGURE = re.compile(
-    rf"(?:[-+−–(<>~± ]|{_CURRENCY}){{0,6}}\.?\d[\d.,' ]{{0,30}}"
+    rf"(?:[-+−–(<>~± ]|{_CURRENCY}){{0,6}}\.?\d(?:[\d.,']| (?=\d{{3}})){{0,30}}"
     r"(?:[)%*x€£ ]|pts?|bps|[mkp]|bn|million|billion){0,5}(?:\(\w\)){0,3}"
     rf"|(?:{_CURRENCY} ?)?(?:[-–—−]{{1,3}}|n/?[am]|nil) ?%?",
     re.IGNORECASE,
 )
 _YEAR = r"(?:19|20)\d\d"
-_BARE_YEAR = re.compile(rf"{_YEAR} ?(?:\*|\(\w\)){{0,3}}")
+_BARE_YEAR = re.compile(rf"{_YEAR} ?(?:\*|\(\w\)){{0,3}}(?: ?[€£](?:m|bn|k))?")
 _PERIOD = re.compile(rf"(?<![\d,.$]){_YEAR}(?![\d%]|[.,]\d)|\b(?:FY ?|F|Q)\d\d?\b")
 _SCALE = r"(?:thousand|million|billion|crore|lakh)s?\b"
 _MONEY = rf"(?:(?:U\.?S\.? |[a-z]+ian )?(?:dollars|euros?|pounds|yen|francs|rupees)\b|{_CURRENCY})"

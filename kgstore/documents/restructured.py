@@ -11,7 +11,10 @@ from docutils.parsers.rst.languages import en
 from lxml import etree
 
 from kgstore.documents.blocks import Block, Source, titled
-from kgstore.documents.elements import LINE, Element, blocks_in
+from kgstore.documents.counters import counted
+from kgstore.documents.elements import LINE, MARKER, Element, blocks_in
+from kgstore.documents.front_matter import field_blocks
+from kgstore.documents.sentences import tidy
 from kgstore.language.english import words
 
 _SETTINGS = {
@@ -26,6 +29,7 @@ _SETTINGS = {
 }
 _CODE = words("code code-block sourcecode doctest testcode testoutput ipython math productionlist")
 _NO_TEXT = words("contents currentmodule highlight index module sectnum tabularcolumns toctree")
+_NO_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # XML has no place for these
 _OTHER_FILES = re.compile(r"include$|^auto[a-z]+$")
 _DEFINES = re.compile(
     r"(attribute|class|confval|data|describe|envvar|exception|function|macro|member|method|option"
@@ -34,7 +38,10 @@ _DEFINES = re.compile(
 _TAGS = {
     name: tag
     for tag, names in {
-        "ul": "bullet_list enumerated_list",
+        "ul": "bullet_list",
+        "ol": "enumerated_list",
+        "a": "reference",
+        "strong": "strong",
         "li": "list_item",
         "dl": "definition_list field_list option_list",
         "dt": "term field_name option_group",
@@ -74,8 +81,31 @@ def read_restructured(source: Source) -> list[Block]:
             f"(line {', '.join(map(str, sorted(lines)[:10]))}). Add those files too."
         )
     root = etree.Element("body")
+    _name_targets(document)
     _convert(document, root, 0)
-    return titled(blocks_in(root))
+    return field_blocks(_fields(document), "front matter") + titled(blocks_in(root))
+
+
+def _fields(document: nodes.document) -> dict[str, str]:
+    """Those of `meta`, and of a field list that stands before all text but the titles."""
+    fields = {meta.get("name"): meta.get("content") for meta in document.findall(nodes.meta)}
+    waiting = document.children[::-1]
+    while waiting and isinstance(waiting[-1], nodes.PreBibliographic | nodes.section | nodes.title):
+        node = waiting.pop()
+        waiting += node.children[::-1] if isinstance(node, nodes.section) else []
+    if waiting and isinstance(waiting[-1], nodes.field_list):
+        fields |= {f.children[0].astext(): f.children[1].astext() for f in waiting[-1].children}
+    return {name.lower(): tidy(value) for name, value in fields.items() if name and value}
+
+
+def _name_targets(document: nodes.document) -> None:
+    """Set `anchors`: the author's labels, and the ids that this file's references use."""
+    used = {reference.get("refid") for reference in document.findall(nodes.reference)}
+    for key, node in document.ids.items():
+        if "refuri" not in node:
+            labels = [name for name in node["names"] if document.nametypes.get(name)]
+            own = [*node.get("anchors", ()), *labels, *[key] * (key in used)]
+            node["anchors"] = [] if isinstance(node, nodes.footnote) else [*dict.fromkeys(own)]
 
 
 class _AnyOption(defaultdict[str, Any]):
@@ -115,7 +145,15 @@ class _AnyDirective(Directive):
 
 
 def _any_role(name: str, raw: str, text: str, *_: Any, **__: Any) -> Any:
-    shown = re.sub(r"(?<=\S)\s+<[^<>]*>$", "", nodes.unescape(text)).lstrip("~!")
+    if name.lower() in ("strike", "del", "strikethrough"):
+        return [], []
+    text = " ".join(nodes.unescape(text).split())
+    named = re.fullmatch(r"(.*\S) ?<([^<>]*)>", text) if " <" in text else None
+    shown, target = (named[1], named[2]) if named else (text.lstrip("~!"), text)
+    kind = name.lower().removeprefix("std:")
+    if kind in ("ref", "numref", "doc"):
+        address = f"{target}.rst" if kind == "doc" else f"#{target.lower()}"
+        return [nodes.reference(raw, "", nodes.literal(raw, shown), refuri=address)], []
     return [nodes.literal(raw, shown)], []
 
 
@@ -134,7 +172,11 @@ def _convert(node: nodes.Element, parent: Element, depth: int) -> None:
             _convert(child, parent, depth)
         elif not (isinstance(child, nodes.label) and isinstance(node, nodes.footnote)):
             element = _element(child, parent, depth)
+            for name in child.attributes.get("anchors", ()):
+                etree.SubElement(element, "a", name=_NO_XML.sub("", name))
             _convert(child, element, depth + isinstance(child, nodes.section))
+            for item, number in counted(element) if element.tag == "ol" else ():
+                item.set(MARKER, f"{child['prefix']}{number}{child['suffix']}")
 
 
 def _element(node: nodes.Element, parent: Element, depth: int) -> Element:
@@ -154,11 +196,16 @@ def _element(node: nodes.Element, parent: Element, depth: int) -> Element:
     if tag == "td":
         element.set("colspan", str(node.get("morecols", 0) + 1))
         element.set("rowspan", str(node.get("morerows", 0) + 1))
+    elif tag == "ol":
+        element.set("class", node["enumtype"])
+        element.set("start", str(node.get("start", 1)))
+    elif tag == "a":
+        element.set("href", _NO_XML.sub("", node.get("refuri") or f"#{node.get('refid', '')}"))
     return element
 
 
 def _append(element: Element, text: str) -> None:
-    text = re.sub("[\x00-\x08\x0b-\x1f\ufffe\uffff]", "", text)  # XML has no place for these
+    text = _NO_XML.sub("", text)
     if len(element):
         element[-1].tail = (element[-1].tail or "") + text
     else:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from kgstore.documents import cleaning, columns, limits
@@ -47,8 +47,8 @@ def table_blocks(
     `before` is the text just above the table, which may state its unit. Neither that nor the
     caption is given as a block of its own.
     """
-    known = sum(any(row.cells) for row in header)
-    rows = _squared([row for row in (*header, *body) if any(row.cells)])
+    known = sum(any(map(_plain, row.cells)) for row in header)
+    rows = _squared([row for row in (*header, *body) if any(map(_plain, row.cells))])
     if not rows:
         return
     known = int(known > 1) if known == len(rows) else known
@@ -62,10 +62,10 @@ def table_blocks(
         size += bool(titles) and looks_like_header(grid[size])
     names = [cells for row, cells in zip(rows, grid[:size], strict=False) if row not in titles]
     top, rows = rows[0].place, rows[size:]
-    if titles and any(not any(row.cells[1:]) and is_period(row.cells[0]) for row in rows):
-        # The year above the header is only the first of several that the table has.
-        years = [row._replace(spans=True) for row in titles if is_period(row.cells[0])]
-        titles, rows = [row for row in titles if not is_period(row.cells[0])], years + rows
+    if titles:  # "Group A" above the header is no title, if "Group B" comes below it
+        kinds = {_kind(row.cells[0]) for row in rows if not any(row.cells[1:])}
+        rows = [row._replace(spans=True) for row in titles if _kind(row.cells[0]) in kinds] + rows
+        titles = [row for row in titles if _kind(row.cells[0]) not in kinds]
     yield from (Block(PROSE, [(row.place, row.cells[0])]) for row in titles)
     stated = [_plain(text) for text in (caption, *(row.cells[0] for row in titles)) if text]
     caption = label(", ".join(text.rstrip(",:.") for text in stated if not is_unit(text)))
@@ -79,6 +79,10 @@ def table_blocks(
             yield block
             if block.row and table.first:
                 table = table._replace(first=False)
+
+
+def _kind(title: str) -> str:
+    return "" if is_period(title) else title.rsplit(" ", 1)[0]
 
 
 def _squared(rows: list[Row]) -> list[Row]:
@@ -166,6 +170,11 @@ def _part(
     names = columns.stacks([[*map(_plain, cells)] for cells in header], _width(header, rows))
     opens = _section_rows(rows, bool(figures), names)
     grid = [list(row.cells) for row in rows]
+    for cells in grid:  # "Total", set across several columns, is no value of theirs
+        if cells[0] and cells[1:2] == cells[:1] and not is_figure(cells[0]):
+            covered = len(list(takewhile(cells[0].__eq__, cells)))
+            if _TOTAL.match(cells[0]) or not figures.isdisjoint(range(covered)):
+                cells[1:covered] = [""] * (covered - 1)
     groups = columns.merged_columns(names, grid)
     used = {name for group in groups for name in names[group[0]]}
     if unused := dict.fromkeys(name for stack in names for name in stack if name not in used):
@@ -174,15 +183,17 @@ def _part(
     shown = [label(" ".join(names[group[0]])) for group in groups]
     for row, cells, section in zip(rows, grid, _sections(rows, opens), strict=True):
         own = [cells[g[0]] if len(g) == 1 else max((cells[c] for c in g), key=len) for g in groups]
-        if cells[0] and not any(cells[1:]) and is_unit(cells[0]):
+        is_lone = bool(cells[0]) and not any(cells[1:])
+        if is_lone and figures and row is not rows[-1] and is_unit(cells[0]):
             table = table._replace(unit=unit_in(cells[0]))
         elif section is None:
             continue
-        elif cells[0] and not any(cells[1:]) and (row.spans or not shown[0]) and _is_words(own[0]):
+        elif is_lone and (row.spans or not shown[0]) and any(map(str.isalpha, cells[0])):
             yield Block(PROSE, [(row.place, cells[0])])
-        else:
-            data = table._replace(cells=tuple(map(_plain, own)), section=section)
-            yield from _row(row.place, shown, own, data)
+        elif any(plain := tuple(own if cleaning.is_clean("".join(own)) else map(_plain, own))):
+            yield from _row(
+                row.place, shown, own, TableRow(table.columns, plain, section, *table[3:])
+            )
             table = table._replace(first=False) if table.first else table
 
 
@@ -260,7 +271,18 @@ def _terms(text: str) -> set[str]:
 
 def _row(place: int, names: list[str], cells: Cells, data: TableRow) -> Iterator[Block]:
     """One statement or, if that would be too long, several that each start with the first cell."""
-    filled = [pair for pair in zip(names, cells, strict=True) if pair[1]]
+    if names[0] and cells[0] and tuple(cells) == data.cells:  # most rows, so worth a short cut
+        text = "; ".join([_named(n, cell) for n, cell in zip(names, cells, strict=True) if cell])
+        if len(text) < 4 * _CONTEXT_CHARACTERS:
+            original = " | ".join(filter(None, cells))
+            yield Block(ROW, [(place, _in_context(text, data))], original=original, row=data)
+            return
+    filled: list[tuple[str, str]] = []
+    for name, cell in zip(names, cells, strict=True):
+        if len(cell) > _CONTEXT_CHARACTERS and filled and filled[-1][1] == cell:
+            filled[-1] = label(f"{filled[-1][0]}, {name}".strip(", ")), cell  # said once
+        elif cell:
+            filled.append((name, cell))
     parts = [
         (_named(name, _plain(piece)), cleaning.wording(piece))
         for name, cell in filled
@@ -299,7 +321,3 @@ def _named(name: str, value: str) -> str:
 
 def _plain(text: str) -> str:
     return cleaning.clean(text)[0]
-
-
-def _is_words(text: str) -> bool:
-    return any(map(str.isalpha, text))

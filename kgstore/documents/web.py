@@ -2,16 +2,39 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 from urllib.parse import unquote
 
 from lxml import etree
+from w3lib.encoding import html_body_declared_encoding, read_bom
 
 from kgstore.core.errors import InputError
+from kgstore.core.files import text_codec
 from kgstore.documents import archives
 from kgstore.documents.blocks import Block, Source, titled, with_typed_lists
 from kgstore.documents.elements import Element, blocks_in, parse, text_of
+from kgstore.documents.front_matter import field_blocks
+from kgstore.documents.sentences import tidy
+from kgstore.documents.visibility import show_as_read
 from kgstore.language.english import words
 
+_FIELDS = {
+    name: field
+    for field, names in {
+        "date": "date issued published publication publishedtime datepublished publicationdate "
+        "pubdate",
+        "modified": "modified modification modifiedtime datemodified lastmodified updated "
+        "updatedtime revised changed",
+        "created": "created creation datecreated",
+        "version": "version revision",
+        "author": "author creator",
+        "publisher": "publisher",
+        "description": "description",
+        "keywords": "keywords subject",
+    }.items()
+    for name in names.split()
+}
 _ROLES = words("banner contentinfo dialog menu menubar navigation search doc-pagebreak doc-toc")
 _NAMES = words(
     """breadcrumb breadcrumbs catlinks cookie-banner cookie-consent cookie-notice footer hash-link
@@ -19,7 +42,6 @@ _NAMES = words(
     navfooter navheader navigation noprint pagenum pagination printfooter site-footer site-header
     skip-link sphinxsidebar sr-only toc viewcode-link visually-hidden"""
 )
-_HIDDEN = re.compile(r"display:\s*none")
 _WRAPPED_TAG = re.compile(
     r"<!--.*?(?:-->|\Z)|<(?!title|script|style|textarea)/?[a-z][^<>\n]{0,500}\n[^<>]{0,2000}>",
     re.IGNORECASE | re.DOTALL,
@@ -28,7 +50,13 @@ _MENU_LINKS = 3
 
 
 def read_html(source: Source) -> list[Block]:
-    root = parse(_WRAPPED_TAG.sub(_unwrapped, source.text()).encode())
+    root = parse(_WRAPPED_TAG.sub(_unwrapped, _as_declared(source).text()).encode())
+    fields = _fields(
+        (meta.get(key, ""), meta.get("content", ""))
+        for meta in root.iterfind("head/meta")
+        for key in ("name", "property", "itemprop", "http-equiv")
+    )
+    show_as_read(root)
     title = next(map(text_of, root.iterfind("head/title")), "")
     main = [e for e in root.iter("main", "div") if e.tag == "main" or e.get("role") == "main"]
     content = main[0] if len(main) == 1 and text_of(main[0]) else root
@@ -36,7 +64,7 @@ def read_html(source: Source) -> list[Block]:
     blocks = list(with_typed_lists(blocks_in(content, own_lines=True)))
     # A page's <title> often adds the site's name to its own.
     own = next((name for name in map(text_of, content.iter("h1")) if title.startswith(name)), "")
-    return titled(blocks, own or title)
+    return fields + titled(blocks, own or title)
 
 
 def read_epub(source: Source) -> list[Block]:
@@ -49,6 +77,11 @@ def read_epub(source: Source) -> list[Block]:
         if "META-INF/encryption.xml" in book.namelist():
             encryption = archives.xml(book.read("META-INF/encryption.xml"))
             locked = {unquote(ref.get("URI", "")) for ref in encryption.iter("{*}CipherReference")}
+        css = "".join(
+            book.read(part).decode(errors="replace")
+            for part in book.namelist()
+            if part.endswith(".css") and part not in locked
+        )
         blocks: list[Block] = []
         for reference in package.iter("{*}itemref"):
             item = items[reference.get("idref")]
@@ -58,10 +91,60 @@ def read_epub(source: Source) -> list[Block]:
             if (chapter := posixpath.normpath(chapter)) in locked:
                 raise InputError(f"{source.file} is locked with DRM. Use a copy without it.")
             root = parse(_with_end_tags(book.read(chapter)))
+            show_as_read(root, css)
             _remove_furniture(root)
+            _link_within_book(root, chapter)
             blocks += with_typed_lists(blocks_in(root))
             source.advance()
-    return titled(blocks, next(map(text_of, package.iter("{*}title")), ""))
+    fields = _fields(
+        (
+            entry.get("{http://www.idpf.org/2007/opf}event")
+            or entry.get("property")
+            or etree.QName(entry).localname,
+            text_of(entry),
+        )
+        for entry in package.iterfind("{*}metadata//{*}*")
+    )
+    return fields + titled(blocks, next(map(text_of, package.iter("{*}title")), ""))
+
+
+def _as_declared(source: Source) -> Source:
+    """In the page's own encoding, unless the user named one."""
+    if text_codec(source.file.encoding) != "utf-8":
+        return source
+    with source.file.path.open("rb") as file:
+        start = file.read(4_096)
+    # The mark's name has the byte order, with which Python would keep the mark as text.
+    marked = (read_bom(start)[0] or "").removesuffix("-le").removesuffix("-be")
+    encoding = marked or html_body_declared_encoding(start) or "utf-8"
+    return source._replace(file=replace(source.file, encoding=encoding))
+
+
+def _fields(entries: Iterable[tuple[str, str]]) -> list[Block]:
+    """Those that are known under any scheme's name, such as `DC.date` or `article:author`."""
+    found: dict[str, dict[str, None]] = {}
+    for name, value in entries:
+        name = re.sub(r"^.*[.:]|^citation_|[-_]", "", name.lower())
+        if name in _FIELDS and (value := tidy(value)):
+            found.setdefault(_FIELDS[name], {})[value] = None
+    lists = ("author", "keywords")
+    return field_blocks(
+        {name: ", ".join(own) if name in lists else next(iter(own)) for name, own in found.items()},
+        "properties",
+    )
+
+
+def _link_within_book(root: Element, chapter: str) -> None:
+    """A book is one document, so each anchor takes its chapter's name."""
+    for element in root.iter(etree.Element):
+        for key in ("id", "name") if element.tag == "a" else ("id",):
+            if name := element.get(key):
+                element.set(key, f"{chapter}/{name}")
+        if element.tag == "a" and ":" not in (target := element.get("href", ":")).split("#")[0]:
+            path, _, name = target.partition("#")
+            path = posixpath.join(posixpath.dirname(chapter), path) if path else chapter
+            element.set("href", f"#{posixpath.normpath(path)}/{name}".rstrip("/"))
+    root.set("id", chapter)
 
 
 def _unwrapped(tag: re.Match[str]) -> str:
@@ -103,9 +186,6 @@ def _is_furniture(element: Element) -> bool:
     return (
         not _NAMES.isdisjoint(names)
         or (element.tag == "a" and element.text in ("#", "¶"))
-        or element.get("hidden") == ""
-        or element.get("aria-hidden") == "true"
-        or bool(_HIDDEN.search(element.get("style", "")) and element.find(".//p") is None)
         or (element.tag == "p" and element.find("a[@accesskey][@rel]") is not None)
     )
 
