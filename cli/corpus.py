@@ -1,5 +1,6 @@
 """`kgstore corpus`: the text that open and science questions are answered from."""
 
+import textwrap
 from typing import Any
 
 import click
@@ -8,10 +9,13 @@ from kgstore import BuildOptions, KGStore
 from kgstore.core.safe_text import visible_name
 from kgstore.runtime import folders
 from kgstore.store.migrations import upgrade
+from kgstore.values.fields import parse_pairs
 
 from . import options
 from .output import show, show_rows
 from .source import Faults
+
+_FIELDS_WIDTH = 60
 
 
 @click.group()
@@ -23,7 +27,11 @@ def corpus() -> None:
 @click.argument("paths", nargs=-1, required=True, type=click.Path())
 @click.option("--sync", is_flag=True, help="Also remove the files that are gone from these paths.")
 @click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+@click.option(
+    "--meta", multiple=True, metavar="FIELD=VALUE", help="Give the documents a field. Repeatable."
+)
 @options.corpus
+@options.encoder
 @options.encoding
 def add(paths: tuple[str, ...], sync: bool, dry_run: bool, encoding: str, **given: Any) -> None:
     """Add documents, or folders of them. Run it again when they have changed or moved.
@@ -31,10 +39,10 @@ def add(paths: tuple[str, ...], sync: bool, dry_run: bool, encoding: str, **give
     \b
     kgstore corpus add examples/corpus
     """
-    faults = Faults("file or record")
+    faults, meta = Faults("file, type of file or record"), parse_pairs(given["meta"])
     with KGStore(options.gather(BuildOptions, given)) as store:
         change = store.add_to_corpus(
-            paths, encoding=encoding, on_error=faults, sync=sync, dry_run=dry_run
+            paths, encoding=encoding, on_error=faults, sync=sync, dry_run=dry_run, meta=meta
         )
     for action, path in change.actions:
         show(f"Would {action} {visible_name(path)}")
@@ -52,7 +60,23 @@ def list_corpora(name: str | None, as_json: bool) -> None:
     """List the corpora, or the files of one."""
     with KGStore(BuildOptions(corpus=name) if name else None) as store:
         rows = store.corpus_files() if name else store.corpora()
+    if name and not as_json:
+        rows = _in_short(rows)
     show_rows(rows, as_json, "There is no corpus. Add one with `kgstore corpus add FOLDER`.")
+
+
+def _in_short(files: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Without the columns that no file has a value for."""
+    for file in files:
+        for name in ("date", "version"):
+            origin = file.pop(f"{name}_from")
+            file[name] = origin and f"{file[name]} ({origin})"
+        file["supersedes"] = ", ".join(file["supersedes"])
+        file["fields"] = textwrap.shorten(
+            "; ".join(map("=".join, file["fields"].items())), _FIELDS_WIDTH, placeholder=" …"
+        )
+    used = {name for file in files for name, value in file.items() if value not in (None, "")}
+    return [{name: value for name, value in file.items() if name in used} for file in files]
 
 
 @corpus.command()
@@ -88,6 +112,7 @@ def remove(paths: tuple[str, ...], everything: bool, erase: bool, **given: Any) 
 @corpus.command()
 @options.corpus
 @options.extractor
+@options.encoder
 @options.device
 @click.option("--tuple-vectors", is_flag=True, help="Embed each tuple too, for similar-predicates.")
 @options.cluster

@@ -59,6 +59,9 @@ commonsense = together(
 
 corpus = click.option("--corpus", metavar="NAME", help="Which corpus.  [default: default]")
 extractor = click.option("--extractor", type=one_of(options.EXTRACTORS), help="[default: parse]")
+encoder = click.option(
+    "--encoder", metavar="NAME", help="Embeds a new corpus's passages: a folder or a hub name."
+)
 weights = click.option(
     "--weights", metavar="FOLDER", help="KG² weights, in place of those shipped."
 )

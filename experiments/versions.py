@@ -16,8 +16,9 @@ from pathlib import Path
 from kgstore.core.errors import InputError
 from kgstore.core.keys import content_key
 from kgstore.corpus.versions import Known, Sketch, supersessions
-from kgstore.documents.metadata import document_date, document_version, heading_date
+from kgstore.documents.metadata import document_date, document_version
 from kgstore.documents.reading import read
+from kgstore.language.headings import heading_date
 from kgstore.values.documents import Passage, Statement
 
 RENAMED = {"v0.16/047_tuning_backup_parameters.rst": "v0.16/047_tuning_parameters.rst"}

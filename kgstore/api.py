@@ -25,10 +25,11 @@ from kgstore.core.errors import InputError, MissingError, OnError
 from kgstore.core.files import TextFile
 from kgstore.core.progress import log
 from kgstore.core.streams import batched
-from kgstore.corpus import removing
+from kgstore.corpus import listing, removing
 from kgstore.corpus.changes import add
+from kgstore.corpus.encoders import with_encoder
 from kgstore.corpus.extracting import OnProgress, extract_corpus, extract_few
-from kgstore.corpus.uploading import index_upload
+from kgstore.corpus.uploading import add_text, index_upload
 from kgstore.evaluation.accuracy import Evaluation
 from kgstore.evaluation.emotions import EmotionEvaluation, evaluate_emotions
 from kgstore.evaluation.open_questions import OpenEvaluation, evaluate_open
@@ -43,9 +44,6 @@ from kgstore.store.catalog import Entry
 from kgstore.store.connections import Connections
 from kgstore.store.corpus import (
     backend,
-    documents,
-    extracted_sentences,
-    list_corpora,
     require_corpus,
 )
 from kgstore.store.database import Database, Login
@@ -221,12 +219,20 @@ class KGStore:
         on_error: OnError | None = None,
         sync: bool = False,
         dry_run: bool = False,
+        meta: Mapping[str, object] | None = None,
     ) -> CorpusChange:
         """Add documents, or folders of them, to the corpus that the options name. With `sync`, also
         remove the stored files under these paths that no longer exist. A `dry_run` changes nothing,
-        and gives its `actions`."""
-        name, places = self._options.corpus, list(map(Path, _texts(paths)))
-        return add(self._database, name, places, encoding, on_error, sync=sync, dry_run=dry_run)
+        and gives its `actions`. Each document gets the fields of `meta`."""
+        places, how = list(map(Path, _texts(paths))), (encoding, on_error)
+        return add(
+            self._database, self._options, places, *how, sync=sync, dry_run=dry_run, meta=meta
+        )
+
+    def add_text(self, name: str, text: str, *, meta: Mapping[str, object] | None = None) -> None:
+        """Add a document that has no file, or replace the one of this name. It is read as the
+        name's suffix says: `notes.md` as Markdown."""
+        add_text(self._database, self._options.corpus, name, text, meta)
 
     def remove_from_corpus(
         self, paths: Iterable[str | PathLike[str]] | None, *, erase: bool = False
@@ -246,33 +252,13 @@ class KGStore:
         index_upload(self._database, self._options.corpus, name)
 
     def corpora(self) -> list[dict[str, Any]]:
-        """Each corpus: its name, backend, files, sentences, extracted and complete."""
-        return [
-            {
-                "name": found.name,
-                "backend": found.backend,
-                "files": found.files,
-                "sentences": found.sentences,
-                "extracted": extracted_sentences(self._database, found),
-                "complete": found.complete,
-            }
-            for found in list_corpora(self._database)
-            if found.files
-        ]
+        """Each corpus: its name, backend, files, sentences, extracted, complete and encoder."""
+        return listing.corpora(self._database)
 
     def corpus_files(self) -> list[dict[str, Any]]:
-        """Each file of the corpus: its path, sentences, complete, source and uploaded."""
-        found = require_corpus(self._database, self._options.corpus)
-        return [
-            {
-                "path": d.path,
-                "sentences": d.sentences,
-                "complete": bool(d.digest),
-                "source": d.source,
-                "uploaded": d.uploaded,
-            }
-            for d in documents(self._database, found)
-        ]
+        """Each file of the corpus: its path, sentences, complete, source and uploaded; its date
+        and version, and where they came from; what it supersedes or is a copy of; its fields."""
+        return listing.files(self._database, self._options.corpus)
 
     def extract_corpus(
         self,
@@ -288,10 +274,12 @@ class KGStore:
         `ray` and `workers` are as for `build`."""
         if not ray:
             _refuse_workers(workers)
-        with reader_at(ray, workers, self._options) if ray else nullcontext() as reader:
+        corpus = require_corpus(self._database, self._options.corpus)
+        options = with_encoder(self._database, corpus, self._options)
+        with reader_at(ray, workers, options) if ray else nullcontext() as reader:
             return extract_corpus(
                 self._database,
-                self._options,
+                options,
                 tuple_vectors=tuple_vectors,
                 on_progress=on_progress,
                 reader=reader,

@@ -4,5 +4,6 @@ MATCH (corpus:Corpus {kg_key: key})
 RETURN key, corpus.name AS name, corpus.backend AS backend, corpus.index AS index,
        corpus.version AS version, corpus.files AS files, corpus.sentences AS sentences,
        corpus.unfinished = 0 AS complete, coalesce(store.revision, 0) AS revision,
-       corpus.outdated IS NOT NULL AS outdated
+       corpus.outdated IS NOT NULL AS outdated, corpus.encoder AS encoder,
+       corpus.encoder_digest AS encoder_digest
 ORDER BY name, backend

@@ -9,7 +9,8 @@ RETURN key, holds.position AS position, passage.title AS title, passage.heading 
          WITH s, edge, coalesce(head([(s)<-[update:UPDATES]-(:Document) | update]), s) AS place
          RETURN [
            [s.kg_key, s.text, place.source, place.line, place.page, coalesce(s.before, ''),
-            place.original, place.form, document.edition],
+            place.original, place.form, document.edition,
+            place {.block, .marker, .depth, .columns, .cells, .section, .caption, .unit}],
            [(s)-[:STATES]->(predicate) WHERE predicate.extractor = $extractor | predicate.tuple]
          ] ORDER BY edge.position
        } AS sentences

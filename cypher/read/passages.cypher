@@ -5,7 +5,8 @@ RETURN row.key AS key, row.position AS position, passage.title AS title,
        COLLECT {
          MATCH (passage)-[edge:HAS_SENTENCE]->(s)
          RETURN [s.kg_key, s.text, s.source, s.line, s.page, coalesce(s.before, ''), s.original,
-                 s.form, $edition]
+                 s.form, $edition,
+                 s {.block, .marker, .depth, .columns, .cells, .section, .caption, .unit}]
          ORDER BY edge.position
        } AS sentences
 ORDER BY position

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from kgstore.asking.builder import build
 from kgstore.asking.library import Library
@@ -42,7 +43,8 @@ class OpenSolver:
             {
                 "builder": BUILDER_VERSION,
                 "corpus": options.corpus,
-                **extraction_versions(options)._asdict(),
+                # A corpus keeps its encoder for life, so the choice is no part of the settings.
+                **extraction_versions(replace(options, encoder=None))._asdict(),
                 "walk": content_key(WalkWeights())[:12],
                 "span_reader": reader.digest,
                 "judge": judge and judge.digest,

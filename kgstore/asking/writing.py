@@ -13,7 +13,6 @@ from kgstore.core.errors import SetupError, brief
 from kgstore.core.progress import log
 from kgstore.values.asking import NO, WRITTEN, YES, AnswerPath, Hop, OpenGraph
 from kgstore.values.documents import StoredPassage
-from kgstore.values.replies import laid_out
 from kgstore.values.walk import DIRECT, MARGINAL, MAX
 
 SECONDS, RETRIES = 120.0, 3
@@ -57,7 +56,8 @@ def written(question: str, graph: OpenGraph, model: str) -> OpenGraph:
 
 def _prompt(question: str, passages: Sequence[StoredPassage]) -> str:
     texts = (
-        f"[{number}] {' > '.join(filter(None, (p.title, p.heading)))}\n{laid_out(p)}"
+        f"[{number}] {' > '.join(filter(None, (p.title, p.heading)))}\n"
+        + "\n".join(sentence.text for sentence in p.sentences)
         for number, p in enumerate(passages, 1)
     )
     return "\n\n".join((_INSTRUCTION, *texts, f"Question: {question}"))

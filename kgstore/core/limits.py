@@ -10,6 +10,7 @@ CHOICES = 26
 LINE_CHARACTERS = 1_000_000
 GRAPH_INFERENCES = 10_000
 PASSAGES = 100
+FIELDS, FIELD_NAME_CHARACTERS, FIELD_CHARACTERS = 50, 60, 1_000
 
 
 def check_text(name: str, text: object, limit: int) -> None:

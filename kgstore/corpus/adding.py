@@ -1,12 +1,14 @@
 """Reading one file into a corpus."""
 
 import hashlib
+import json
 from collections.abc import Callable, Iterator
 from itertools import chain
 
 from kgstore.core.errors import EmptyError, InputError, OnError
 from kgstore.core.keys import content_key
 from kgstore.core.progress import log
+from kgstore.corpus.describing import Description
 from kgstore.corpus.files import File
 from kgstore.corpus.keys import Keys
 from kgstore.corpus.writing import Writer
@@ -62,22 +64,24 @@ def _add(
     passages = chain([next(passages)], passages)  # a file that is refused is not hashed first
     digest = file.digest
     edition = f"{key}.{content_key(digest, path, old and old.edition)[:12]}"
-    new = Document(
-        key, path, edition, digest, 0, file.source, file.size, file.content, uploaded=uploaded
-    )
+    new = Document(key, path, edition, digest, 0, file.source, file.size, file.content)
+    new = new._replace(uploaded=uploaded, given=file.given_with(old))
+    description = Description(file.source, json.loads(new.given or "{}"), note)
     try:
-        new = _draft(writer, file, old, new, passages, advance)
+        new = _draft(writer, file, old, new, map(description.add, passages), advance)
         file.require_untouched()
     except InputError:
         writer.abandon()
         raise
     if bad_records:  # so that the next add reads it, and reports them again
         new = new._replace(digest=content_key(digest, _FAULTY))
+    about = description.properties()
+    new = new._replace(wording=content_key(new.wording, about))
     if old and (old.path, old.wording) == (path, new.wording):
         writer.abandon()
         writer.describe(new._replace(edition=old.edition))
         return None
-    writer.swap(old, new)
+    writer.swap(old, new, about, headed=description.has_headings)
     return new
 
 

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +10,8 @@ from typing import NamedTuple
 from kgstore.core.errors import InputError, OnError
 from kgstore.core.progress import bar, log
 from kgstore.corpus.adding import add_file
+from kgstore.corpus.describing import checked
+from kgstore.corpus.encoders import with_encoder
 from kgstore.corpus.files import (
     NAMED,
     File,
@@ -25,6 +27,7 @@ from kgstore.corpus.writing import Writer
 from kgstore.runtime.uploads import Uploads
 from kgstore.store.corpus import Document, documents, find_corpus, unique_name
 from kgstore.store.database import Database
+from kgstore.values.options import CorpusOptions
 from kgstore.values.results import CorpusChange
 
 
@@ -36,19 +39,22 @@ class _Plan(NamedTuple):
 
 def add(
     database: Database,
-    name: str,
+    options: CorpusOptions,
     paths: Sequence[Path],
     encoding: str,
     on_error: OnError | None,
     *,
     sync: bool = False,
     dry_run: bool = False,
+    meta: Mapping[str, object] | None = None,
 ) -> CorpusChange:
     """Without `on_error`, faults are raised once the other files are stored, and a folder's
     files of unknown types only get a note."""
     faults: list[InputError] = []
+    name, fields = options.corpus, tuple(checked(meta).items())
     report, places = on_error or faults.append, [Path(os.path.realpath(path)) for path in paths]
     files = find_files(places, encoding, report, on_error or log.warning, allow_empty=sync)
+    files = [replace(file, meta=fields) for file in files]
 
     def stored() -> list[Document]:
         corpus = find_corpus(database, name)
@@ -65,6 +71,8 @@ def add(
         change = _foreseen(plan())
     elif files:
         with changing(database, name) as writer:
+            if options.encoder:
+                with_encoder(database, writer.corpus, options, record=True)
             change = _apply(writer, plan(), report, on_error)
     if faults:
         raise InputError("\n".join(map(str, faults[:NAMED]))) from faults[0]

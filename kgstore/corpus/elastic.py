@@ -21,9 +21,9 @@ from kgstore.store.connections import Connections
 from kgstore.store.corpus import Corpus, Document, current_editions, mark_reindexed
 from kgstore.store.database import Database
 from kgstore.store.drafts import drafts
-from kgstore.store.extracted import stored_vectors
+from kgstore.store.extracted import stored_vectors, vector_size
 from kgstore.store.migrations.corpus import into_passages
-from kgstore.values.documents import Sentence, StoredPassage
+from kgstore.values.documents import Layout, Sentence, StoredPassage
 from kgstore.values.science import Support
 
 _SENTENCES_A_PASSAGE = 2**20
@@ -32,11 +32,6 @@ _PROPERTIES: dict[str, Json] = {
     "order": {"type": "long", "index": False},
     # Stemmed here, since not every distribution of the server has a stemmer.
     "stems": {"type": "text", "analyzer": "whitespace", "index_options": "freqs"},
-}
-_PASSAGE_PROPERTIES: dict[str, Json] = {
-    "document": _PROPERTIES["document"],
-    "stems": _PROPERTIES["stems"],
-    "vector": {"type": "dense_vector", "dims": 384, "index": True, "similarity": "cosine"},
 }
 
 
@@ -85,9 +80,14 @@ class ElasticIndex:
         self._sentences.refresh()
 
     def add_extracted(self, documents: Sequence[Document]) -> None:
+        if not (dimensions := vector_size(self.database, self.corpus)):
+            return
         if not self._passages.exists():
+            vector = {"type": "dense_vector", "index": True, "similarity": "cosine"}
+            properties = {name: _PROPERTIES[name] for name in ("document", "stems")}
+            properties["vector"] = {**vector, "dims": dimensions}
             try:
-                self._passages.create(_PASSAGE_PROPERTIES, unstored=["stems", "vector"])
+                self._passages.create(properties, unstored=["stems", "vector"])
             except StoreError:
                 if not self._passages.exists():  # or another process was quicker
                     raise
@@ -194,10 +194,12 @@ def _actions(passage: StoredPassage, stemmer: Stemmer.Stemmer) -> Iterator[Json]
     for number, (sentence, words) in enumerate(pairs):
         fields = {name: value for name, value in sentence._asdict().items() if value}
         fields["document"] = fields.pop("edition")
+        if sentence.layout:
+            fields["layout"] = sentence.layout.properties()
         fields["order"] = passage.position * _SENTENCES_A_PASSAGE + number
         fields["stems"] = " ".join(stemmer.stemWords(words))
         if number == 0:
-            names = ("key", "title", "heading", "page", "record")
+            names = ("key", "title", "heading", "page", "record", "extras")
             fields["opens"] = {name: getattr(passage, name) for name in names}
         yield {"_id": f"{sentence.edition}.{sentence.key}", "_source": fields}
 
@@ -205,6 +207,7 @@ def _actions(passage: StoredPassage, stemmer: Stemmer.Stemmer) -> Iterator[Json]
 def _sentence(hit: Json) -> Sentence:
     stored = {"key": hit["_id"], "line": 0, **hit["_source"]}
     fields = {name: stored[name] for name in Sentence._fields if name in stored}
+    fields["layout"] = Layout.of(fields.get("layout", {}))
     return Sentence(**fields, edition=stored["document"])
 
 

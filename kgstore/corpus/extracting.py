@@ -8,17 +8,20 @@ from typing import NamedTuple
 from kgstore.core.background import Background, alongside
 from kgstore.core.progress import bar, log
 from kgstore.core.streams import batched
+from kgstore.corpus.encoders import with_encoder
 from kgstore.corpus.index import open_index
 from kgstore.corpus.passage_reading import read_passages, tuples_of
+from kgstore.corpus.relating import relate
 from kgstore.extraction import syntax
 from kgstore.extraction.entities import finder
 from kgstore.extraction.extractor import versioned
 from kgstore.language.words import stems
-from kgstore.models.source import ENCODER
+from kgstore.models import source
 from kgstore.store import extracted
 from kgstore.store.corpus import Corpus, Document, documents, require_corpus
 from kgstore.store.database import Database
 from kgstore.store.extracted import ExtractionVersions, Indexed, Needs, PassageFacts
+from kgstore.store.sections import outline_stored
 from kgstore.store.tuples import Extractions, unextracted
 from kgstore.values.documents import Sentence, StoredPassage
 from kgstore.values.options import CorpusOptions
@@ -27,7 +30,6 @@ _PASSAGES_AT_ONCE = 128
 _PASSAGES_A_REPORT = 16
 _FEW_SENTENCES = 300
 _TUPLES_AT_ONCE = 1000
-_PASSAGE_TOKENS = 256  # as the encoder is published; half of that cuts many passages short
 
 OnProgress = Callable[[int, int], object]
 """Is told the sentences that are done, and their total."""
@@ -61,8 +63,8 @@ def read_batch(options: CorpusOptions, batch: PassageBatch) -> BatchResult:
         return BatchResult(readings(), {})
     from kgstore.models.encoder import using_encoder
 
-    with using_encoder(options) as encoder:
-        embed = partial(encoder.encode_long, list(texts.values()), _PASSAGE_TOKENS)
+    with using_encoder(options, options.encoder) as encoder:
+        embed = partial(encoder.encode_whole, list(texts.values()))
         read, vectors = alongside(readings, embed)
     indexed = map(Indexed, vectors.tolist(), map(stems, texts.values()))
     return BatchResult(read, dict(zip(texts, indexed, strict=True)))
@@ -97,11 +99,11 @@ def extract_few(database: Database, options: CorpusOptions) -> None:
 
 
 def extraction_versions(options: CorpusOptions) -> ExtractionVersions:
-    extractor = versioned(options.extractor)
+    extractor, encoder = versioned(options.extractor), source.encoder(options.encoder)
     return ExtractionVersions(
         extractor,
         f"entities@{finder.VERSION}+{syntax.identity()}, {extractor}",
-        f"{ENCODER.name}@{ENCODER.digest[:12]}, {_PASSAGE_TOKENS} tokens, words@1",
+        f"{encoder.name}@{encoder.digest[:12]}, whole, words@1",
     )
 
 
@@ -113,7 +115,8 @@ def new_tuples(database: Database, extractor: str, sentences: Sequence[Sentence]
 def unextracted_documents(
     database: Database, corpus: Corpus, options: CorpusOptions
 ) -> list[Document]:
-    return documents(database, corpus, unless_read_by=list(extraction_versions(options)))
+    versions = extraction_versions(with_encoder(database, corpus, options))
+    return documents(database, corpus, unless_read_by=list(versions))
 
 
 def _extract(
@@ -124,6 +127,7 @@ def _extract(
     on_progress: OnProgress | None,
     reader: Reader | None,
 ) -> int:
+    options = with_encoder(database, corpus, options, record=True)
     index, versions, read, done = open_index(database, corpus), extraction_versions(options), 0, 0
     total = sum(document.sentences for document in waiting)
 
@@ -158,6 +162,10 @@ def _extract(
             passages = [passage for _, passage, _ in batch]
             writer.run(partial(write, passages, found))
             count(passages)
+    if corpus.backend != "neo4j":  # its passages have only now come to Neo4j
+        for some in batched(waiting, _PASSAGES_AT_ONCE):
+            database.transact(partial(outline_stored, keys=[d.key for d in some]))
+        database.transact(partial(relate, corpus=corpus))
     for some in batched(waiting, _PASSAGES_AT_ONCE):
         index.add_extracted(some)
         extracted.mark_documents(database, some, versions)

@@ -1,6 +1,7 @@
 """Finding the files to add, and the stored document that each one is a version of."""
 
 import hashlib
+import json
 import os
 import stat
 from collections import defaultdict
@@ -21,6 +22,7 @@ from kgstore.store.corpus import Corpus, Document
 
 NAMED = 10
 """How many files or faults one message names."""
+_UNREAD_NAMED = 3
 _FORMAT_1_SUFFIXES = (".txt", ".text", ".md", ".markdown")
 
 
@@ -35,6 +37,8 @@ class File:
     modified: int
     kept_at: Path | None = None
     """For an upload, where it will be once it is stored."""
+    meta: tuple[tuple[str, str], ...] = ()
+    """The fields that the user gives it now."""
 
     @classmethod
     def at(cls, path: Path, source: str, encoding: str) -> "File":
@@ -70,10 +74,17 @@ class File:
 
     def is_stored_as(self, document: Document) -> bool:
         same_place = (document.path, document.size) == (str(self.kept_at or self.path), self.size)
-        return same_place and document.digest == self.digest
+        same_fields = self.given_with(document) == document.given
+        return same_place and same_fields and document.digest == self.digest
+
+    def given_with(self, old: Document | None) -> str | None:
+        """A user's fields stay until the user empties them."""
+        fields = json.loads((old and old.given) or "{}") | dict(self.meta)
+        kept = {name: value for name, value in fields.items() if value}
+        return json.dumps(kept, sort_keys=True) if kept else None
 
     def require_untouched(self) -> None:
-        if replace(self, kept_at=None) != File.at(self.path, self.source, self.encoding):
+        if replace(self, kept_at=None, meta=()) != File.at(self.path, self.source, self.encoding):
             raise InputError(f"{self.path} changed while it was read. Add it again.")
 
 
@@ -90,21 +101,33 @@ def find_files(
 
     encoding = text_codec(encoding)
     files: dict[Path, File] = {}
+    unknown: dict[str, list[Path]] = defaultdict(list)
     for given in paths:
         inside = list(_walk(given, on_error)) if os.path.isdir(given) else [given]  # noqa: PTH112
         if not inside and not allow_empty:
             on_error(InputError(f"{given} holds no file."))
         for path in inside:
             if path != given and path.suffix.lower() not in reading.SUFFIXES:
-                advice = "Save it as PDF or Word; or if it is plain text, add it by its own name."
-                on_unknown(InputError(f"{visible_name(str(path))} is of an unknown type. {advice}"))
+                unknown[path.suffix.lower()].append(path)
                 continue
             try:
                 source = path.relative_to(given.parent).as_posix()
                 files.setdefault(path, File.at(path, source, encoding))
             except InputError as error:
                 on_error(error)
+    for suffix, unread in sorted(unknown.items(), key=lambda kind: -len(kind[1])):
+        on_unknown(_unread(suffix, unread))
     return list(files.values())
+
+
+def _unread(suffix: str, paths: Sequence[Path]) -> InputError:
+    names = ", ".join(visible_name(str(path)) for path in paths[:_UNREAD_NAMED])
+    more = f" and {len(paths) - _UNREAD_NAMED:,} more" * (len(paths) > _UNREAD_NAMED)
+    kind = visible_name(suffix) or "no suffix"
+    return InputError(
+        f"{len(paths):,} file(s) of an unknown type ({kind}) were not read: {names}{more}. "
+        "Save them as PDF or Word; or if they are plain text, add them by their own names."
+    )
 
 
 def under(documents: Iterable[Document], places: Iterable[Path]) -> list[Document]:

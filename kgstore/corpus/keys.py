@@ -2,10 +2,22 @@
 
 import hashlib
 from collections.abc import Iterable
+from typing import Any
 
+from kgstore.corpus.describing import field_properties
 from kgstore.extraction.context import needs_context
 from kgstore.store.corpus import Document
-from kgstore.values.documents import CODE, PROSE, Passage, Sentence, StoredPassage
+from kgstore.values.documents import (
+    CODE,
+    PROSE,
+    Layout,
+    Passage,
+    Sentence,
+    Statement,
+    StoredPassage,
+)
+
+_OPEN_BLOCKS = 1000  # so that memory does not grow with the file
 
 
 class Keys:
@@ -24,22 +36,33 @@ class Keys:
             if key != sentence.key
         }
         self._seen.clear()
+        self._blocks: dict[tuple[int, int], str] = {}
         self.inherited = False
 
     def passage(self, passage: Passage) -> StoredPassage:
         sentences, previous, context = [], "", ""
-        for text, line, page, original, form, *_ in passage.statements:
+        for statement in passage.statements:
+            text, line, page, original, form = statement[:5]
             before = context if context and form == PROSE and needs_context(text) else ""
             key = self._key(text, before, (previous, passage.heading, passage.record))
             if key in self._kept:
                 key, self.inherited = self._kept[key], True
             place = (self._source, line, page)
+            layout = self._layout(statement, key, passage) if statement.block else None
             sentences.append(
-                Sentence(key, text, *place, before, original, form, self._document.edition)
+                Sentence(key, text, *place, before, original, form, self._document.edition, layout)
             )
             previous, context = text, "" if form == CODE else text
         self._position += 1
-        return StoredPassage.of(passage, self._position - 1, sentences)
+        return StoredPassage.of(passage, self._position - 1, sentences, _extras(passage))
+
+    def _layout(self, statement: Statement, key: str, passage: Passage) -> Layout:
+        # Each record counts its own blocks, and has a line of its own.
+        own = (statement.line if passage.in_records else 0, statement.block)
+        if len(self._blocks) > _OPEN_BLOCKS:
+            del self._blocks[next(iter(self._blocks))]
+        block, row = self._blocks.setdefault(own, key), statement.row
+        return Layout(block, statement.opener, statement.depth, *(row[:-1] if row else ()))
 
     def _stored(self, passage: StoredPassage) -> Iterable[str]:
         previous = ""
@@ -63,6 +86,16 @@ class Keys:
         count = self._seen.get(number, 0)
         self._seen[number] = count + 1
         return count
+
+
+def _extras(passage: Passage) -> dict[str, Any]:
+    extras: dict[str, Any] = field_properties(passage.fields) if passage.in_records else {}
+    links = [link.target for statement in passage.statements for link in statement.links]
+    anchors = [name for statement in passage.statements for name in statement.anchors]
+    for name, values in (("links", links), ("anchors", anchors)):
+        if values:
+            extras[name] = list(dict.fromkeys(values))
+    return extras
 
 
 def _hash(text: str) -> str:

@@ -1,11 +1,18 @@
 """Reading an upload into its corpus."""
 
-from collections.abc import Iterable
+import os
+import re
+import sys
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from pathlib import PurePath
 
+from kgstore.core import limits
 from kgstore.core.errors import InputError, NameTakenError, OnError
-from kgstore.core.progress import collecting
+from kgstore.core.progress import collecting, log
+from kgstore.core.safe_text import visible_name
 from kgstore.corpus.adding import add_file
+from kgstore.corpus.describing import checked
 from kgstore.corpus.files import File, new_key
 from kgstore.corpus.removing import changing
 from kgstore.corpus.writing import Writer
@@ -14,6 +21,7 @@ from kgstore.store.corpus import documents
 from kgstore.store.database import Database
 
 _NOTES = 20
+_NAME_BYTES = 200
 
 
 def name_taken(name: str) -> NameTakenError:
@@ -21,6 +29,38 @@ def name_taken(name: str) -> NameTakenError:
         f"The corpus has a file called {name} that `kgstore corpus add` stored, and an upload "
         "does not replace such a one. Give the upload another name, or remove that file first."
     )
+
+
+def checked_name(name: str) -> str:
+    if not name or name.startswith(".") or re.search(r"[/\\]", name):
+        raise InputError("Give a plain file name, such as manual.pdf: no folder, and no dot first.")
+    if visible_name(name) != name:
+        raise InputError(f"{visible_name(name)} holds a control or direction character. Rename it.")
+    if os.name == "nt" and (re.search(r'[<>:"|?*]', name) or PurePath(name).is_reserved()):
+        raise InputError("Windows allows no file of this name. Rename it.")
+    if len(name.encode()) > _NAME_BYTES:
+        raise InputError(f"The name is longer than {_NAME_BYTES} bytes. Shorten it.")
+    return name
+
+
+def add_text(
+    database: Database, corpus: str, name: str, text: str, meta: Mapping[str, object] | None
+) -> None:
+    """As an upload, so that kgstore keeps its file, and a backup holds it."""
+    limits.check_text("name", name, limits.CONTEXT_CHARACTERS)
+    limits.check_text("text", text, sys.maxsize)
+    fields, uploads = checked(meta), Uploads(database.login.connections.home)
+    name, file = checked_name(name), uploads.new_file()
+    file.write_text(text, encoding="utf-8")
+    uploads.accept(Upload(corpus, name, file.name), fields)
+    index_upload(database, corpus, name)
+    for upload in uploads.all(corpus, name):
+        if upload.state == FAILED:
+            if not uploads.path(upload).exists():  # there is no earlier version to keep
+                uploads.forget(upload)
+            raise InputError("\n".join(upload.notes))
+        for note in upload.notes:
+            log.warning("%s", note)
 
 
 def index_upload(database: Database, corpus: str, name: str) -> None:
@@ -43,7 +83,7 @@ def index_upload(database: Database, corpus: str, name: str) -> None:
 
 def _store(writer: Writer, uploads: Uploads, upload: Upload, on_bad_record: OnError) -> None:
     file = File.at(uploads.stage(upload), upload.name, upload.encoding)
-    file = replace(file, kept_at=uploads.path(upload))
+    file = replace(file, kept_at=uploads.path(upload), meta=tuple(uploads.fields(upload).items()))
     stored = documents(writer.database, writer.corpus)
     old = next((document for document in stored if document.source == upload.name), None)
     if old and not old.uploaded:

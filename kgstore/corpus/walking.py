@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from kgstore.core.errors import ChangedError
+from kgstore.corpus.encoders import with_encoder
 from kgstore.corpus.index import open_index
 from kgstore.extraction.entities.forms import form_of
 from kgstore.extraction.extractor import versioned
@@ -29,13 +30,13 @@ class Walker:
         self.corpus = corpus = require_corpus(database, options.corpus)
         self._database = database
         self._index = open_index(database, corpus)
-        self._options = options
+        self._options = with_encoder(database, corpus, options)
         self._extractor = versioned(options.extractor)
 
     def parameters(self, question: str, weights: WalkWeights, top: int) -> Row:
         from kgstore.models.encoder import using_encoder
 
-        with using_encoder(self._options) as encoder:
+        with using_encoder(self._options, self._options.encoder) as encoder:
             vector = encoder.encode([question])[0].tolist()
         asked = wording(question, vector)
         found = self._index.candidates(asked.stems, vector, max(CANDIDATES, top))

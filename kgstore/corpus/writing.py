@@ -1,11 +1,14 @@
 """Writing documents in batches, to Neo4j and to the search index alike."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 from kgstore.core.background import Background
 from kgstore.corpus.index import open_index
+from kgstore.corpus.relating import relate
 from kgstore.store.corpus import Document
 from kgstore.store.database import Database
 from kgstore.store.drafts import Editor, Swap, drafts, editing
@@ -21,6 +24,7 @@ class _Batch:
     begun: list[Document] = field(default_factory=list)
     passages: list[StoredPassage] = field(default_factory=list)
     swaps: list[Swap] = field(default_factory=list)
+    headed: list[Swap] = field(default_factory=list)
     same: list[Document] = field(default_factory=list)
     sentences: int = 0
     characters: int = 0
@@ -35,6 +39,8 @@ def writing(database: Database, name: str) -> Iterator["Writer"]:
             writer.finish()
         yield writer
         writer.finish()
+        if editor.interrupted or editor.current().version != editor.corpus.version:
+            editor.relate(partial(relate, corpus=editor.corpus))
 
 
 class Writer:
@@ -71,9 +77,19 @@ class Writer:
         if batch.begun and batch.begun[-1].edition == edition:
             batch.begun.pop()
 
-    def swap(self, old: Document | None, new: Document | None) -> None:
-        self._open = None
-        self._batch.swaps.append(Swap(old, new))
+    def swap(
+        self,
+        old: Document | None,
+        new: Document | None,
+        about: Mapping[str, Any] | None = None,
+        *,
+        headed: bool = False,
+    ) -> None:
+        # With Elasticsearch, sections wait for extraction to bring their passages to Neo4j.
+        here = self.corpus.backend == "neo4j"
+        swap, self._open = Swap(old, new, {**(about or {}), "outlined": here or None}), None
+        self._batch.swaps.append(swap)
+        self._batch.headed += [swap] * (headed and here)
         self._send_if_full()
 
     def describe(self, document: Document) -> None:
@@ -109,6 +125,8 @@ class Writer:
             self.index.add(batch.passages)
         if batch.same:
             self.editor.describe(batch.same)
+        if batch.headed:
+            self.editor.outline(batch.headed)
         if batch.swaps:
             self.index.commit()
             self.editor.publish(batch.swaps)

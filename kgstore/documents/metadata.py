@@ -1,4 +1,4 @@
-"""The date and the version that a document states for itself, and the dates of its headings."""
+"""The date and the version that a document states for itself."""
 
 import re
 from collections import Counter
@@ -8,7 +8,8 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from kgstore.language import english
-from kgstore.language.dates import dates_in, parse_date, yearless_in
+from kgstore.language.dates import dates_in, parse_date
+from kgstore.language.headings import heading_date, only_a_period
 from kgstore.values.documents import CODE, ROW, Passage
 
 _TOP_LINES, _DATELINES, _LINE_CHARACTERS = 20, 4, 300
@@ -37,12 +38,6 @@ _DATE_LINES = [
     )
     for label in _DATE_LABELS
 ]
-# Words that leave a heading such as "January recap" or "2023" nothing to be but a date.
-_PERIOD_WORDS = english.words(
-    """recap update updates meeting meetings minutes notes summary report news highlights release
-    releases changes agenda review session in of for the early mid late end q h v fy version"""
-)
-_UNTIL = re.compile(r"\s*(?:[-–—&/]|to|through|and|until)\s*", re.IGNORECASE)
 _GOES_ON = re.compile(r", (?:the|an?|it|he|she|we|they)\b")
 _ABOUT_ITSELF = re.compile(r"\b(?:document|version|revision|about this|metadata)\b", re.IGNORECASE)
 
@@ -134,25 +129,6 @@ def document_version(source: str, opening: Sequence[Passage]) -> Stated | None:
     return _most_exact(found, ".") or next(iter(fields), None)
 
 
-def heading_date(heading: str, around: str | None) -> str | None:
-    """`around`, the date of the section above or of the document, gives a missing year."""
-    dated = dates_in(heading)
-    for date, start, end in dated:
-        months = yearless_in(heading[:start])
-        if months and _UNTIL.fullmatch(heading, months[-1].end, start):
-            return date[:7] if date[5:7] == months[-1].date[:2] else date[:4]
-        # A year among other words is seldom when they were written: "Windows Server 2019".
-        if len(date) > 4 or len(re.findall(r"\d+", heading[start:end])) == 3:
-            return date
-    if around := dated[0].date if dated else around:
-        for date, start, end in yearless_in(heading):
-            if "-" in date:
-                return parse_date(f"{_year_of(date, around)}-{date}")
-            if _only_a_period(f"{heading[:start]} {heading[end:]}"):
-                return f"{_year_of(date, around)}-{date}"
-    return dated[0].date if dated and _only_a_period(heading) else None
-
-
 def marked_path(source: str) -> tuple[Marked, Marked]:
     """A document's folders, and its name without the suffix."""
     folders, _, name = source.replace("\\", "/").rpartition("/")
@@ -239,7 +215,7 @@ def _dates_at_top(opening: Sequence[Passage]) -> Iterator[str]:
 def _follows_version(before: str) -> bool:
     """As in "Version 2.1, March 2025"."""
     match = _VERSION.match(before)
-    return bool(match and _only_a_period(before[match.end() :]))
+    return bool(match and only_a_period(before[match.end() :]))
 
 
 def _title_date(title: str) -> str | None:
@@ -249,13 +225,3 @@ def _title_date(title: str) -> str | None:
         if end - start > 4 or not before or not (after or _ABOUT.search(title)):
             return date
     return None
-
-
-def _only_a_period(text: str) -> bool:
-    return _PERIOD_WORDS.issuperset(_WORD.findall(text.lower()))
-
-
-def _year_of(date: str, around: str) -> int:
-    """January's file may tell of the months just past, and a January follows a December."""
-    ahead = int(date[:2]) - int(around[5:7] or date[:2])
-    return int(around[:4]) - (ahead >= 9) + (ahead == -11)

@@ -7,15 +7,16 @@ from zlib import crc32
 
 from kgstore.documents import cleaning
 from kgstore.documents.blocks import FIELD, HEADING, TITLE, Block
+from kgstore.documents.grouping import ANNOUNCES, Grouping
 from kgstore.documents.limits import LABEL_CHARACTERS
+from kgstore.documents.references import with_links
 from kgstore.documents.sentences import Line, bounded, ends_sentence, in_paragraph
-from kgstore.values.documents import CODE, ITEM, PROSE, ROW, Field, Passage, Statement
+from kgstore.values.documents import CODE, ITEM, NESTED, PROSE, ROW, Field, Passage, Statement
 
 _ENOUGH_WORDS, _MOST_WORDS, _MOST_WORDS_WHOLE = 60, 180, 500
 _WORD_CHARACTERS = 6
 _SHORT_TERM = 60
 _CODE_CHARACTERS = 1_000
-_ANNOUNCES_LIST = re.compile(r"\b(following|follows|below)\b")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -95,27 +96,38 @@ def _paragraphs(blocks: Iterable[Block]) -> Iterator[tuple[tuple[str, str], list
     headings: list[tuple[int, str]] = []
     lead_ins: dict[int, str] = {}
     bare: Block | None = None  # a heading or title that no passage carries yet
+    anchors: tuple[str, ...] = ()  # those that no statement carries yet
+    grouping = Grouping()
+    waiting: list[Statement] = []  # its last sentence may lead in to what follows
     for block in blocks:
+        anchors += block.anchors
         if block.kind not in (TITLE, HEADING):
             if statements := _statements(block, lead_ins):
-                bare = None
-                yield (title, path), statements
+                if anchors or block.links or path:
+                    statements = with_links(statements, block.links, anchors)
+                statements = grouping.add(block, statements, waiting)
+                if waiting:
+                    yield (title, path), waiting
+                bare, anchors, waiting = None, (), statements
             continue
-        if bare and bare.kind == HEADING and block.level <= bare.level:
+        if waiting:
+            yield (title, path), waiting
+        elif bare and bare.kind == HEADING and block.level <= bare.level:
             yield (title, path), _as_prose(bare)
         text = cleaning.clean(cleaning.join_lines(text for _, text in block.lines))[0]
         if block.kind == TITLE:
             title = label(text)
         else:
             headings = [above for above in headings if above[0] < block.level]
-            headings.append((block.level, label(text)))
-            path = " > ".join(name for _, name in headings if name)
-        bare, lead_ins = block if text else None, {}
+            headings.append((block.level, label(text).replace(NESTED, " › ")))
+            path = NESTED.join(name for _, name in headings if name)
+        bare, lead_ins, waiting = block if text else None, {}, []
+        grouping.end()
         if len(text) > LABEL_CHARACTERS:
             yield (title, path), _as_prose(block)
             bare = None
-    if bare:
-        yield (title, path), _as_prose(bare)
+    if last := _as_prose(bare) if bare else waiting:
+        yield (title, path), last
 
 
 def _as_prose(block: Block) -> list[Statement]:
@@ -151,7 +163,7 @@ def _statements(block: Block, lead_ins: dict[int, str]) -> list[Statement]:
 def _lead_in(sentence: str, nested: bool) -> str:
     if not sentence:
         return ""
-    announces = sentence[-1] == ":" or _ANNOUNCES_LIST.search(sentence)
+    announces = ANNOUNCES.search(sentence)
     if ends_sentence(sentence) and not (announces or nested):
         return ""
     if len(sentence) > LABEL_CHARACTERS:

@@ -10,7 +10,7 @@ from kgstore.core.files import TextFile, too_long
 from kgstore.documents.blocks import TITLE, Block
 from kgstore.documents.passages import passages
 from kgstore.documents.sentences import Line, paragraphs, tidy
-from kgstore.values.documents import ITEM, PROSE, Passage
+from kgstore.values.documents import ITEM, PROSE, Field, Passage
 
 _EXAMPLE = '{"id": "1", "title": "Otters", "text": "Otters eat fish."}'
 
@@ -36,8 +36,9 @@ def _numbered(file: TextFile) -> Iterator[Line]:
 
 
 def _blocks(lines: Iterable[Line]) -> Iterator[Block]:
-    for paragraph, bulleted in paragraphs(lines):
-        yield Block(ITEM, paragraph, 1) if bulleted else Block(PROSE, paragraph)
+    for paragraph, marker in paragraphs(lines):
+        number = marker if marker[:1].isdigit() else ""
+        yield Block(ITEM, paragraph, 1, marker=number) if marker else Block(PROSE, paragraph)
 
 
 def _record(line: str, number: int) -> list[Passage]:
@@ -61,12 +62,33 @@ def _record(line: str, number: int) -> list[Passage]:
         [Block(TITLE, [(number, title)])] if title else [],
         _blocks((number, part) for part in text.splitlines()),
     )
-    found = [passage._replace(record=key or None) for passage in passages(blocks, whole=True)]
+    others = tuple(
+        Field(name, shown, "record")
+        for name, value in _flat(fields)
+        if name not in ("id", "_id", "title", "text")
+        if (shown := _field(name, value, limits.LINE_CHARACTERS))
+    )
+    found = [
+        passage._replace(record=key or None, fields=others, in_records=True)
+        for passage in passages(blocks, whole=True)
+    ]
     if not found:
         raise InputError(
             f"the record has no words in its text or title. Write it as in {_EXAMPLE}."
         )
     return found
+
+
+def _flat(fields: dict[str, object]) -> Iterator[tuple[str, object]]:
+    """A `metadata` object's fields count as the record's own, and a list is joined by commas."""
+    inner = fields.get("metadata") or fields.get("meta")
+    for name, value in {**(inner if isinstance(inner, dict) else {}), **fields}.items():
+        if isinstance(value, list) and all(isinstance(item, str) for item in value):
+            yield name, ", ".join(value)
+        elif isinstance(value, list | dict | bool):
+            yield name, None if value is inner else json.dumps(value, ensure_ascii=False)
+        else:
+            yield name, value
 
 
 def _field(name: str, value: object, limit: int) -> str:

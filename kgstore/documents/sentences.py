@@ -70,10 +70,10 @@ def tidy(text: str) -> str:
     return " ".join(_COLOUR_CODE.sub("", text).split())
 
 
-def paragraphs(lines: Iterable[Line]) -> Iterator[tuple[list[Line], bool]]:
-    """Plain text's lines, grouped where hard wrapping broke them; and whether a bullet led."""
+def paragraphs(lines: Iterable[Line]) -> Iterator[tuple[list[Line], str]]:
+    """Plain text's lines, grouped where hard wrapping broke them; and any bullet or number."""
     paragraph: list[Line] = []
-    bulleted = False
+    marker = ""
     for run in _runs(lines):
         listed = len(run) > 1 and is_list(run)
         for number, text in run:
@@ -81,14 +81,14 @@ def paragraphs(lines: Iterable[Line]) -> Iterator[tuple[list[Line], bool]]:
             if paragraph and (
                 bullet or len(paragraph) >= _RUN_LINES or not _runs_on(paragraph, text, listed)
             ):
-                yield paragraph, bulleted
+                yield paragraph, marker
                 paragraph = []
             if not paragraph:
-                bulleted = bool(bullet)
+                marker = bullet[0].strip() if bullet else ""
             if text:
                 paragraph.append((number, text[bullet.end() :] if bullet else text))
     if paragraph:
-        yield paragraph, bulleted
+        yield paragraph, marker
 
 
 def is_list(run: Sequence[Line]) -> bool:

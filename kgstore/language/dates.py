@@ -88,6 +88,12 @@ def parse_date(text: str) -> str | None:
     return found if found and found[:4] in text else None
 
 
+def exact_date(text: str) -> str | None:
+    """For a date that a user gives. None too where only its year is sure, as in 03/04/2025."""
+    date = parse_date(text)
+    return None if date and len(date) == 4 and len(re.findall(r"\d+", text)) > 1 else date
+
+
 def dates_in(text: str) -> list[Dated]:
     """Each date that has a year, in running text, a heading or a file's name."""
     if not _FOUR_DIGITS.search(text):

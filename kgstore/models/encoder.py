@@ -13,13 +13,14 @@ from kgstore.models.engines.engine import Engine, Floats
 from kgstore.models.engines.opening import open_engine
 from kgstore.models.hardware import pick_hardware
 from kgstore.models.pool import POOL
-from kgstore.models.source import ENCODER, loading
+from kgstore.models.source import ENCODER, encoder, loading
 from kgstore.values.options import HardwareOptions
 
 if TYPE_CHECKING:
     from torch import Tensor
 
 _MAX_TOKENS = 128
+_WINDOW = 256  # as the default encoder is published
 
 
 class TextEncoder:
@@ -53,22 +54,31 @@ class TextEncoder:
     def encode(self, texts: Sequence[str]) -> Floats:
         """A unit vector for each text. The last call's are kept: a build asks twice."""
         new = [text for text in dict.fromkeys(texts) if text not in self._last]
-        known = self._last | dict(zip(new, self.encode_long(new, _MAX_TOKENS), strict=True))
+        known = self._last | dict(zip(new, self._encoded(new, _MAX_TOKENS, 0), strict=True))
         self._last = {text: known[text] for text in texts}
         return np.array([known[text] for text in texts], np.float32)
 
     def encode_tuples(self, tuples: Sequence[str]) -> Floats:
         return self.encode([text.strip("()").replace(";", "") for text in tuples])
 
-    def encode_long(self, texts: Sequence[str], max_tokens: int) -> Floats:
-        """Like `encode`, for texts longer than a sentence."""
-        self._engine.tokenizer.enable_truncation(max_tokens)
-        sums = self._engine.run([self._engine.tokenizer.encode(text) for text in texts])
+    def encode_whole(self, texts: Sequence[str]) -> Floats:
+        """Like `encode`, for texts of any length: the mean over all of their windows."""
+        return self._encoded(texts, min(_WINDOW, self._engine.traits.window), None)
+
+    def _encoded(self, texts: Sequence[str], window: int, further: int | None) -> Floats:
+        self._engine.tokenizer.enable_truncation(window)
+        firsts = [self._engine.tokenizer.encode(text) for text in texts]
+        windows = [[first, *first.overflowing[:further]] for first in firsts]
+        rows = iter(self._engine.run([each for own in windows for each in own]))
+        sums = [np.sum([next(rows) for _ in own], axis=0) for own in windows]
         return np.array([row / np.linalg.norm(row) for row in sums], np.float32)
 
 
-def using_encoder(options: HardwareOptions) -> AbstractContextManager[TextEncoder]:
-    return POOL.using(ENCODER.loadable("the text encoder", load_encoder, options))
+def using_encoder(
+    options: HardwareOptions, name: str | None = None
+) -> AbstractContextManager[TextEncoder]:
+    """By default, the one that KG² was trained with."""
+    return POOL.using(encoder(name).loadable("the text encoder", load_encoder, options))
 
 
 def load_encoder(

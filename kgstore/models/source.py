@@ -90,6 +90,10 @@ def optional(model: str | None, default: ModelSource) -> ModelSource | None:
     return None if model.lower() == NONE else named(model)
 
 
+def encoder(name: str | None) -> ModelSource:
+    return ENCODER if name in (None, ENCODER.name) else named(name or "")
+
+
 def span_reader(options: AskingOptions) -> ModelSource:
     return named(options.span_reader) if options.span_reader else SPAN_READER
 

@@ -51,6 +51,12 @@ def is_suspended(pid: int) -> bool:
     return False
 
 
+def cpu_seconds(pid: int) -> float:
+    with suppress(psutil.Error):
+        return sum(psutil.Process(pid).cpu_times()[:2])
+    return 0.0
+
+
 def working_folder(pid: int, argument: str) -> Path | None:
     """Where the process works, under that folder's present name. None unless it is alive and has
     this argument: after a reboot, the id may be another program's."""

@@ -19,6 +19,7 @@ NODES = {
     "Term": ("#B9E4C9", 50, "text"),
     "Corpus": ("#F16667", 80, "name"),
     "Document": ("#DA9A5A", 65, "path"),
+    "Section": ("#9FD3C7", 65, "heading"),
     "Passage": ("#7FA6D9", 65, "title"),
     "Entity": ("#FFC454", 80, "name"),
     "Store": ("#CCCCCC", 50, "kg_key"),

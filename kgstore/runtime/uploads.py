@@ -9,7 +9,7 @@ import os
 import secrets
 import shutil
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,6 +23,8 @@ _JOURNAL = "journal.sqlite"
 _SCHEMA = """CREATE TABLE IF NOT EXISTS uploads (
     corpus TEXT, name TEXT, ticket TEXT, encoding TEXT, state TEXT, notes TEXT,
     PRIMARY KEY (corpus, name))"""
+# A table of its own, so that the release of format 2 can still read the journal.
+_FIELDS = "CREATE TABLE IF NOT EXISTS fields (ticket TEXT PRIMARY KEY, fields TEXT)"
 
 
 class Upload(NamedTuple):
@@ -48,7 +50,7 @@ class Uploads:
         self._incoming.mkdir(exist_ok=True)
         return self._incoming / secrets.token_hex(12)
 
-    def accept(self, upload: Upload) -> None:
+    def accept(self, upload: Upload, fields: Mapping[str, str] | None = None) -> None:
         """Both its file and its record are on disk afterwards."""
         with folders.exclusive(self.folder):
             _flush(self._incoming / upload.ticket)
@@ -57,6 +59,11 @@ class Uploads:
             with self._journal() as journal:
                 row = (*upload[:-1], "[]")
                 journal.execute("INSERT OR REPLACE INTO uploads VALUES (?, ?, ?, ?, ?, ?)", row)
+                own = upload.ticket, json.dumps(fields or {})
+                journal.execute("INSERT OR REPLACE INTO fields VALUES (?, ?)", own)
+                journal.execute(
+                    "DELETE FROM fields WHERE ticket NOT IN (SELECT ticket FROM uploads)"
+                )
             self._remove_unclaimed(old.ticket for old in earlier)
 
     def all(self, corpus: str | None = None, name: str | None = None) -> list[Upload]:
@@ -64,6 +71,12 @@ class Uploads:
         return self._where(
             "corpus = coalesce(?, corpus) AND name = coalesce(?, name)", corpus, name
         )
+
+    def fields(self, upload: Upload) -> dict[str, str]:
+        """Those that its user gave with it."""
+        with self._journal() as journal:
+            found = journal.execute("SELECT fields FROM fields WHERE ticket = ?", [upload.ticket])
+            return dict(json.loads(next(found, ["{}"])[0]))
 
     def waiting(self) -> list[Upload]:
         return self._where("state IN (?, ?)", QUEUED, EXTRACTING)
@@ -107,6 +120,7 @@ class Uploads:
             (self._incoming / upload.ticket).unlink(missing_ok=True)
             with self._journal() as journal:
                 journal.execute("DELETE FROM uploads WHERE ticket = ?", [upload.ticket])
+                journal.execute("DELETE FROM fields WHERE ticket = ?", [upload.ticket])
 
     def remove_unacknowledged(self) -> None:
         """Bodies that a killed service was still taking. No service may be taking any now."""
@@ -143,6 +157,7 @@ class Uploads:
             with closing(sqlite3.connect(file, timeout=10)) as journal, journal:
                 journal.execute("PRAGMA secure_delete = ON")  # a note may quote its file
                 journal.execute(_SCHEMA)
+                journal.execute(_FIELDS)
                 yield journal
         except sqlite3.Error as error:
             raise DiskError(f"Cannot use {file}: {error}. Check the disk's free space.") from error

@@ -161,6 +161,7 @@ class Corpus(BaseModel):
     sentences: int
     extracted: int
     complete: bool
+    encoder: str | None
 
 
 class Document(BaseModel):
@@ -169,6 +170,10 @@ class Document(BaseModel):
     progress: float = Field(description="From 0 to 1, of the files that are extracted together.")
     sentences: int = Field(description="Of the version that is stored.")
     notes: list[str] = Field(description="What was left out, or why it failed or waits.")
+    date: str | None = Field(description="As exact as it is stated: 2025, 2025-03 or 2025-03-14.")
+    version: str | None
+    supersedes: list[str] = Field(description="The names of its next older versions.")
+    fields: dict[str, str] = Field(description="Its metadata, and the user's own fields.")
 
 
 class Node(BaseModel):

@@ -35,6 +35,8 @@ class Document(NamedTuple):
     """Whether any of its sentences has a key from format 1."""
     uploaded: bool = False
     """Whether it came through the service, which keeps its file."""
+    given: str | None = None
+    """The fields that the user gave it, as JSON."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,9 @@ class Corpus:
     """The store's count of changes to any corpus, when this was read."""
     outdated: bool
     """Its Elasticsearch index still lacks the words that format 1 left out."""
+    encoder: str | None = None
+    """The model that embeds its passages, once one is chosen or has been used."""
+    encoder_digest: str | None = None
 
     @property
     def search_property(self) -> str:
@@ -131,6 +136,12 @@ def watching(database: Database, corpus: Corpus) -> AbstractContextManager[None]
 
     seen = corpus.index, corpus.version
     return unchanged(f"The corpus {corpus.name!r}", seen, version, strict=False)
+
+
+def record_encoder(database: Database, corpus: Corpus, name: str, digest: str) -> Corpus:
+    """Unless it has one by now."""
+    database.write("corpus/record_encoder", corpus=corpus.key, name=name, digest=digest)
+    return next(iter(read_corpora(database, [corpus.key])), corpus)
 
 
 def mark_reindexed(database: Database, corpus: Corpus) -> None:

@@ -74,7 +74,9 @@ class Database:
         self.login = login
         self._driver = _driver(login)
         self._owner = secrets.token_hex(8)
-        self._watchdog = Watchdog(self._owner, self._unwatched, self._replace_driver)
+        self._watchdog = Watchdog(
+            self._owner, self._unwatched, self._replace_driver, lambda: self.login.cpu_seconds()
+        )
         self._reconnecting = threading.Lock()
         try:
             try:
@@ -212,6 +214,9 @@ class Database:
             for _ in range(_COLLISIONS):
                 try:
                     return commit()
+                except ConnectionAcquisitionTimeoutError:
+                    if not self._watchdog.is_busy():
+                        raise
                 except Neo4jError as error:
                     if not re.search("DeadlockDetected|Schema.*AlreadyExists", error.code or ""):
                         raise

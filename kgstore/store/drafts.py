@@ -7,9 +7,9 @@ old Document a draft. Whatever drafts are left can be deleted at leisure.
 
 import secrets
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from kgstore.core.errors import StoreError
 from kgstore.core.keys import content_key
@@ -18,6 +18,7 @@ from kgstore.store.corpus import Corpus, Document, backend, corpus_key, read_cor
 from kgstore.store.database import Database, Row, Transaction
 from kgstore.store.deletion import prune
 from kgstore.store.passages import keep_attached, write_passages
+from kgstore.store.sections import Outlined, write_sections
 from kgstore.store.withdrawal import withdraw
 from kgstore.values.documents import StoredPassage
 
@@ -31,6 +32,8 @@ T = TypeVar("T")
 class Swap(NamedTuple):
     old: Document | None
     new: Document | None
+    about: Mapping[str, Any] = {}
+    """Further properties of the new one."""
 
 
 def drafts(database: Database, corpus: Corpus) -> dict[str, str]:
@@ -100,16 +103,33 @@ class Editor:
 
         self._transact(write)
 
+    def outline(self, swaps: Sequence[Swap]) -> None:
+        """Give the new editions their sections, while they are still drafts."""
+        drafts = [
+            Outlined.of(new, new.edition, about.get("date")) for _, new, about in swaps if new
+        ]
+        self._transact(lambda transaction, _: write_sections(transaction, self.corpus.name, drafts))
+
+    def relate(self, work: Callable[[Transaction], bool]) -> None:
+        """`work` changes edges between documents, and says whether it did."""
+
+        def relate(transaction: Transaction, version: str) -> None:
+            if work(transaction):
+                self._changed(transaction, version, (), ())
+
+        self._transact(relate)
+
     def publish(self, swaps: Sequence[Swap]) -> None:
         """The search index must hold the new editions by now."""
         old = [swap.old for swap in swaps if swap.old]
         new = [swap.new for swap in swaps if swap.new]
-        moves = {a.path: b.path for a, b in swaps if a and b and a.path != b.path}
-        replaced = [a.key for a, b in swaps if a and b]
+        moves = {a.path: b.path for a, b, _ in swaps if a and b and a.path != b.path}
+        replaced = [a.key for a, b, _ in swaps if a and b]
+        rows = [{**about, **_properties(document)} for _, document, about in swaps if document]
 
         def swap(transaction: Transaction, version: str) -> bool:
             transaction.run("corpus/retire", keys=[document.key for document in old])
-            transaction.run("corpus/publish", corpus=self._key, rows=list(map(_properties, new)))
+            transaction.run("corpus/publish", corpus=self._key, rows=rows)
             if moves:
                 transaction.run("corpus/follow_moves", name=self.corpus.name, moves=moves)
             self._changed(transaction, version, old, new)
@@ -143,6 +163,7 @@ class Editor:
         some = {"drafts": list(keys), "limit": _RELEASED_AT_ONCE}
 
         def discard_some(transaction: Transaction, _: str) -> bool:
+            transaction.run("corpus/delete_sections", drafts=list(keys))
             (passages,) = transaction.run("corpus/release_passages", **some)
             prune(transaction, sentences=(), passages=passages["keys"])
             if passages["released"] == _RELEASED_AT_ONCE:

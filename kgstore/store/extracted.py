@@ -12,6 +12,8 @@ from kgstore.values.documents import StoredPassage
 from kgstore.values.entities import Mention
 from kgstore.values.tuples import Extraction
 
+USUAL_SIZE = 384
+
 
 class ExtractionVersions(NamedTuple):
     """The versions of all that reads a passage. What others made is made again."""
@@ -56,6 +58,16 @@ def padded(stem: str) -> str:
 def stored_vectors(database: Database, editions: Sequence[str]) -> Iterator[Row]:
     """The `key`, `stems` and `vector` of their passages, and the edition as `document`."""
     return database.stream("read/passage_vectors", editions=editions)
+
+
+def vector_size(database: Database, corpus: Corpus) -> int | None:
+    """None until a passage has a vector."""
+    return next((row["size"] for row in database.read("read/vector_size", corpus=corpus.key)), None)
+
+
+def vector_label(size: int) -> str:
+    """Neo4j allows one vector index for a label, and one size for an index."""
+    return "Passage" if size == USUAL_SIZE else f"Vector{size}"
 
 
 def mark_documents(
@@ -116,7 +128,16 @@ def write_passages(
             for key, (vector, stems) in vectors.items()
             if key in needs
         ]
-        transaction.run("write/passage_vectors", rows=rows, encoder=versions.encoder)
+        if rows:
+            size = len(rows[0][1])
+            transaction.run(
+                "write/passage_vectors",
+                rows=rows,
+                encoder=versions.encoder,
+                label=vector_label(size),
+                corpus=corpus.key,
+                size=size,
+            )
         return len(tuples)
 
     return database.transact(write)

@@ -8,6 +8,7 @@ from kgstore.core.progress import log
 from kgstore.language.words import Clauses
 from kgstore.store.corpus import Corpus, Document
 from kgstore.store.database import Database
+from kgstore.store.extracted import USUAL_SIZE, vector_label, vector_size
 from kgstore.store.passages import read_passages
 from kgstore.values.documents import Sentence, StoredPassage
 from kgstore.values.science import Support
@@ -54,7 +55,7 @@ class FullTextIndex:
         """Once the indexes exist, they change with each transaction."""
         if self._is_large() and not self._has_passage_search():
             log.info("Indexing the passages, as the corpus %r has grown large.", self.corpus.name)
-            self.database.change_schema("schema/passage_search")
+            self.database.change_schema("schema/passage_search", **self._vector_index())
 
     def candidates(self, stems: Sequence[str], vector: list[float], limit: int) -> list[str]:
         if not (self._is_large() and self._has_passage_search()):
@@ -68,12 +69,19 @@ class FullTextIndex:
 
     def _has_passage_search(self) -> bool:
         if not self._passage_search:  # once made, its indexes stay
-            self._passage_search = self.database.read("schema/has_passage_search")[0]["online"]
+            (row,) = self.database.read("schema/has_passage_search", **self._vector_index())
+            self._passage_search = row["online"]
         return self._passage_search
 
+    def _vector_index(self) -> dict[str, str]:
+        size = vector_size(self.database, self.corpus) or USUAL_SIZE
+        name = "kgstore_passage_vectors" + f"_{size}" * (size != USUAL_SIZE)
+        return {"index": name, "label": vector_label(size), "size": str(size)}
+
     def _passages(self, name: str, query: object, limit: int) -> list[str]:
+        where = {"corpus": self.corpus.name, **self._vector_index()}
         for depth in (limit * times for times in _WIDENINGS):
-            (row,) = self.database.read(name, query=query, depth=depth, corpus=self.corpus.name)
+            (row,) = self.database.read(name, query=query, depth=depth, **where)
             if row["found"] < depth or 2 * len(row["keys"]) >= limit:
                 break
         return list(row["keys"][:limit])

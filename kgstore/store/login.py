@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from neo4j.exceptions import AuthError, Neo4jError
 
 from kgstore.core.errors import brief
+from kgstore.runtime import processes
 from kgstore.runtime.server import USERNAME, Server, thawing
 from kgstore.store.connections import Connections
 
@@ -40,6 +41,11 @@ class Login:
     @classmethod
     def managed(cls, server: Server) -> "Login":
         return cls(server.start().bolt_url, USERNAME, server.password(), "neo4j", server)
+
+    def cpu_seconds(self) -> float:
+        """What the managed server has used. Nothing is known of another."""
+        running = self.server and self.server.status()
+        return processes.cpu_seconds(running.pid) if running else 0.0
 
     def frozen(self) -> str:
         running = self.server and self.server.status()

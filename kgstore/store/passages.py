@@ -7,7 +7,7 @@ from kgstore.core.streams import batched
 from kgstore.language.words import indexed_words
 from kgstore.store.corpus import Corpus, Document, sentence_properties
 from kgstore.store.database import Database, Row, Transaction
-from kgstore.values.documents import Sentence, StoredPassage
+from kgstore.values.documents import Layout, Sentence, StoredPassage
 
 _READ_AT_ONCE = 500
 _FIXED = ("kg_key", "corpus", "text", "before")  # what a sentence's key stands for
@@ -17,7 +17,7 @@ def read_passages(database: Database, document: Document) -> Iterator[StoredPass
     keys = database.read("read/passage_keys", document=document.key, edition=document.edition)
     for batch in batched(keys, _READ_AT_ONCE):
         for row in database.read("read/passages", rows=batch, edition=document.edition):
-            row["sentences"] = tuple(Sentence(*fields) for fields in row["sentences"])
+            row["sentences"] = tuple(map(Sentence.of, row["sentences"]))
             if row["sentences"]:  # or it is being deleted
                 yield StoredPassage(**row)
 
@@ -96,25 +96,30 @@ def _part(corpus: Corpus, passages: Sequence[StoredPassage], draft: bool) -> Row
     def rows(passage: StoredPassage) -> list[tuple[object, ...]]:
         pairs = zip(passage.sentences, _words(corpus, passage), strict=False)
         return [
-            (n, s.key, s.text, s.line, s.page, s.before or None, s.original, s.form, words)
+            (n, *s[:2], s.line, s.page, s.before or None, s.original, s.form, words, layout)
             for n, (s, words) in enumerate(pairs)
+            for layout in [s.layout and s.layout.properties()]
         ]
 
     return {
         **_holder(passages[0].edition, draft),
         "source": passages[0].sentences[0].source,
-        "passages": [(*passage[:-1], rows(passage)) for passage in passages],
+        "passages": [(*p[:6], rows(p), p.wording, p.extras) for p in passages],
     }
 
 
 def _sentence_row(corpus: Corpus, sentence: Sentence, words: str | None, draft: bool) -> Row:
     place = {**sentence_properties(sentence, corpus), corpus.search_property: words}
+    place |= dict.fromkeys(Layout._fields) | (
+        sentence.layout.properties() if sentence.layout else {}
+    )
     fixed = {name: place.pop(name) for name in _FIXED}
     return {**_holder(sentence.edition, draft), "key": sentence.key, "fixed": fixed, "place": place}
 
 
 def _row(corpus: Corpus, passage: StoredPassage, draft: bool) -> Row:
-    properties = {name: getattr(passage, name) for name in ("title", "heading", "page", "record")}
+    names = ("title", "heading", "page", "record", "wording")
+    properties = {**passage.extras, **{name: getattr(passage, name) for name in names}}
     return {
         **_holder(passage.edition, draft),
         "key": passage.key,

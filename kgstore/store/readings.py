@@ -103,7 +103,7 @@ def read_reply(database: Database, question: OpenQuestion, graph: str, parameter
 
 
 def _hit(row: Row) -> Hit:
-    sentences = tuple(Sentence(*fields) for fields in row["sentences"])
+    sentences = tuple(map(Sentence.of, row["sentences"]))
     place = row["title"], row["heading"], row["page"], row["record"]
     return Hit.of(StoredPassage(row["key"], 0, *place, sentences), row["score"])
 

@@ -101,7 +101,7 @@ def read_excerpts(database: Database, extractor: str, keys: Iterable[str]) -> di
     excerpts = {}
     for row in database.read("read/excerpts", keys=list(set(keys)), extractor=extractor):
         parts = row.pop("sentences")
-        passage = StoredPassage(**row, sentences=tuple(Sentence(*fields) for fields, _ in parts))
+        passage = StoredPassage(**row, sentences=tuple(Sentence.of(fields) for fields, _ in parts))
         if parts:
             excerpts[passage.key] = Excerpt(passage, {s[0]: sorted(found) for s, found in parts})
     return excerpts

@@ -1,7 +1,8 @@
 """Telling a call that hangs from one that is only long.
 
 While a call takes long, a second connection asks Neo4j what its transactions are doing. No reply
-means that Neo4j is frozen. A lock whose holder does nothing means that the holder is.
+means that Neo4j is frozen, unless it is seen to compute, as a new one does on a busy machine. A lock
+whose holder does nothing means that the holder is frozen.
 """
 
 import re
@@ -15,11 +16,18 @@ from neo4j.exceptions import ConnectionAcquisitionTimeoutError
 
 SILENT_SECONDS = 15
 _TICK_SECONDS = 1.0
+_BUSY_SECONDS = 0.5
+"""Of CPU time, within one silence. An idle Java uses less."""
+_BUSY_SILENCES = 8
 
 
 class Watchdog:
     def __init__(
-        self, owner: str, run: Callable[..., list[dict[str, Any]]], hang_up: Callable[[], object]
+        self,
+        owner: str,
+        run: Callable[..., list[dict[str, Any]]],
+        hang_up: Callable[[], object],
+        cpu_seconds: Callable[[], float],
     ) -> None:
         """`owner` marks our transactions, `run` runs a query unwatched, and `hang_up` closes the
         connections, which wakes all who wait on them."""
@@ -28,6 +36,9 @@ class Watchdog:
         self.ended = 0
         """How many of our transactions it has ended, for waiting on a frozen holder."""
         self._owner, self._run, self._hang_up = owner, run, hang_up
+        self._cpu_seconds = cpu_seconds
+        self._excused = 0
+        """For how many silences in a row the server has been computing."""
         self._calls: dict[object, float] = {}
         self._still: dict[str, int] = {}
         """For how many ticks each of our transactions has waited on the very same state."""
@@ -36,6 +47,12 @@ class Watchdog:
 
     def close(self) -> None:
         self._closed.set()
+
+    def is_busy(self) -> bool:
+        """Whether a server that takes no connection is computing just now."""
+        used = self._cpu_seconds()
+        time.sleep(_TICK_SECONDS)
+        return not self.frozen and self._cpu_seconds() - used > _BUSY_SECONDS / SILENT_SECONDS
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -49,10 +66,13 @@ class Watchdog:
         while not self._closed.wait(_TICK_SECONDS):
             oldest = min(self._calls.copy().values(), default=time.monotonic())
             if self.frozen or time.monotonic() - oldest > _TICK_SECONDS:
-                answered = threading.Event()
+                answered, used = threading.Event(), self._cpu_seconds()
                 threading.Thread(target=self._probe, args=[answered], daemon=True).start()
                 # Ticks and not the clock, since this process may itself have been suspended.
-                self.frozen = not any(answered.wait(1) for _ in range(SILENT_SECONDS))
+                silent = not any(answered.wait(1) for _ in range(SILENT_SECONDS))
+                busy = silent and self._cpu_seconds() - used > _BUSY_SECONDS
+                self._excused = self._excused + 1 if busy else 0
+                self.frozen = silent and not 0 < self._excused < _BUSY_SILENCES
                 if self.frozen:
                     self._hang_up()
 

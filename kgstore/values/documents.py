@@ -1,11 +1,12 @@
 """A corpus's text as plain values."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from kgstore.core.keys import content_key
 
 PROSE, ITEM, ROW, CODE = "prose", "item", "row", "code"
+BULLET, NESTED = "-", " > "
 
 
 class TableRow(NamedTuple):
@@ -53,9 +54,16 @@ class Statement(NamedTuple):
     """The file's own wording, where `text` differs from it."""
     form: str = PROSE
     marker: str = ""
-    """An item's number as shown, such as "3." or "(b)", on its first statement."""
+    """On an item's first statement, its number as shown, such as "3." or "(b)"."""
     row: TableRow | None = None
     links: tuple[Link, ...] = ()
+    anchors: tuple[str, ...] = ()
+    opener: str = ""
+    """On an item's first statement, all that the file has before it: a marker, bullet or term."""
+    depth: int = 0
+    """How many lists it is in."""
+    block: int = 0
+    """Counts the lists, tables and listings of a file or record, each with its lead-in."""
 
 
 class Passage(NamedTuple):
@@ -70,6 +78,31 @@ class Passage(NamedTuple):
     """Its id in a JSON Lines file."""
     fields: tuple[Field, ...] = ()
     """The file's, on its first passage; or its record's."""
+    in_records: bool = False
+
+
+class Layout(NamedTuple):
+    """A sentence's place in a list, a table or a listing."""
+
+    block: str
+    """The key of the block's first sentence."""
+    marker: str = ""
+    """On an item's first sentence: its number, a bullet, or the term that it defines."""
+    depth: int = 0
+    columns: tuple[str, ...] = ()
+    cells: tuple[str, ...] = ()
+    section: str = ""
+    caption: str = ""
+    unit: str = ""
+
+    @classmethod
+    def of(cls, stored: Mapping[str, Any]) -> "Layout | None":
+        given = {name: stored[name] for name in cls._fields if stored.get(name)}
+        lists = {name: tuple(given[name]) for name in ("columns", "cells") if name in given}
+        return cls(**given | lists) if given else None
+
+    def properties(self) -> dict[str, Any]:
+        return {name: value for name, value in self._asdict().items() if value}
 
 
 class Sentence(NamedTuple):
@@ -86,6 +119,13 @@ class Sentence(NamedTuple):
     form: str = PROSE
     edition: str = ""
     """The version of its document that it was read from."""
+    layout: Layout | None = None
+
+    @classmethod
+    def of(cls, stored: Sequence[Any]) -> "Sentence":
+        """From its fields in order, with its layout as properties."""
+        *fields, layout = stored
+        return cls(*fields)._replace(layout=Layout.of(layout))
 
 
 class StoredPassage(NamedTuple):
@@ -97,16 +137,31 @@ class StoredPassage(NamedTuple):
     page: int | None
     record: str | None
     sentences: tuple[Sentence, ...]
+    extras: Mapping[str, Any] = {}
+    """Its `links`, its `anchors` and its record's fields, as properties."""
 
     @classmethod
-    def of(cls, passage: Passage, position: int, sentences: Sequence[Sentence]) -> "StoredPassage":
+    def of(
+        cls,
+        passage: Passage,
+        position: int,
+        sentences: Sequence[Sentence],
+        extras: Mapping[str, Any] | None = None,
+    ) -> "StoredPassage":
         title, heading, page, record = passage[1:5]
-        key = content_key(title, heading, record, [(s.key, s.form) for s in sentences])
-        return cls(key, position, title, heading, page, record, tuple(sentences))
+        content = title, heading, record, [(s.key, s.form) for s in sentences]
+        key = content_key(*content, *filter(None, [extras]))
+        return cls(key, position, title, heading, page, record, tuple(sentences), extras or {})
 
     @property
     def text(self) -> str:
+        """For models: each sentence as it stands alone."""
         return " ".join(sentence.text for sentence in self.sentences)
+
+    @property
+    def wording(self) -> str:
+        """Identical passages share it, whatever file they are in."""
+        return content_key(self.text)[:16]
 
     @property
     def edition(self) -> str:

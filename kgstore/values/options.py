@@ -59,6 +59,9 @@ class CorpusOptions(HardwareOptions):
     """The corpus that open and science questions are answered from."""
     extractor: str = ""
     """`parse` (the default), `stanford` or `stanford-openie`."""
+    encoder: str | None = None
+    """The model that embeds a new corpus's passages: a folder or a hub name. By default, the
+    corpus's own, or else all-MiniLM-L6-v2."""
 
 
 @dataclass(frozen=True, kw_only=True)

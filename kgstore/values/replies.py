@@ -4,7 +4,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from kgstore.values.display import html
-from kgstore.values.documents import PROSE, Sentence, StoredPassage
+from kgstore.values.documents import Sentence, StoredPassage
+from kgstore.values.layout import laid_out
 from kgstore.values.results import Path, Step
 
 LINK, SENTENCE = "link", "sentence"
@@ -32,7 +33,7 @@ class Hit:
     def of(cls, passage: StoredPassage, score: float) -> "Hit":
         first = passage.sentences[0]
         place = first.source, passage.page, first.line, passage.record
-        return cls(laid_out(passage), passage.title, passage.heading, *place, score)
+        return cls(laid_out(passage.sentences), passage.title, passage.heading, *place, score)
 
 
 @dataclass(frozen=True)
@@ -71,15 +72,6 @@ class Reply(Search):
 
     def _repr_html_(self) -> str:
         return html("reply", self)
-
-
-def laid_out(passage: StoredPassage) -> str:
-    """Its sentences, with items, rows and code on lines of their own."""
-    text, flowing = "", False
-    for sentence in passage.sentences:
-        text += (" " if flowing and sentence.form == PROSE else "\n") + sentence.text
-        flowing = sentence.form == PROSE
-    return text[1:]
 
 
 def quoting(sentence: Sentence) -> Step:

@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from kgstore.documents.metadata import document_date, document_version, heading_date
+from kgstore.documents.metadata import document_date, document_version
+from kgstore.language.headings import heading_date
 from kgstore.values.documents import CODE, ROW, Field, Passage, Statement
 
 

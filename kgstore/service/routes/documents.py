@@ -1,29 +1,29 @@
 """Routes for corpora and their documents."""
 
-import os
-import re
 from contextlib import suppress
 from pathlib import PurePath
 from typing import Annotated, Any
 
 import anyio
-from fastapi import APIRouter, HTTPException, Path, Request, Response
+from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from kgstore import InputError, KGStore, StoreError
 from kgstore.core.errors import MissingError
 from kgstore.core.files import text_codec
 from kgstore.core.limits import CONTEXT_CHARACTERS
-from kgstore.core.safe_text import visible_name
-from kgstore.corpus.uploading import name_taken
+from kgstore.corpus.describing import checked
+from kgstore.corpus.uploading import checked_name, name_taken
 from kgstore.documents.reading import SUFFIXES
 from kgstore.runtime import disk
 from kgstore.runtime.uploads import EXTRACTING, FAILED, INDEXED, QUEUED, Upload
-from kgstore.service import limits, shapes
+from kgstore.service import shapes
 from kgstore.service.call import Call
+from kgstore.values.fields import parse_pairs
 
 router = APIRouter(tags=["Documents"])
 Name = Annotated[str, Path(max_length=CONTEXT_CHARACTERS, examples=["pumps.md"])]
+_ABOUT: dict[str, Any] = {"date": None, "version": None, "supersedes": [], "fields": {}}
 _BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
@@ -59,16 +59,21 @@ async def document(request: Request, name: Name, corpus: shapes.Name | None = No
     openapi_extra={"requestBody": {"required": True, "content": _BYTES}},
 )
 async def upload(
-    request: Request, name: Name, corpus: shapes.Name | None = None, encoding: shapes.Name = "utf-8"
+    request: Request,
+    name: Name,
+    corpus: shapes.Name | None = None,
+    encoding: shapes.Name = "utf-8",
+    meta: Annotated[list[str] | None, Query(description="FIELD=VALUE. May be repeated.")] = None,
 ) -> Response:
     """Add a document, or replace the upload of this name. The body is the file itself. It is safely
     on disk by the time of the reply, and is indexed afterwards."""
-    call, name = Call(request, corpus), _checked(name)
+    call, name = Call(request, corpus), checked_name(name)
     if PurePath(name).suffix.lower() not in SUFFIXES:
         raise HTTPException(415, f"{name} is of an unknown type. Give one of {' '.join(SUFFIXES)}.")
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise HTTPException(415, "Send the file itself as the body, as `curl -T` does, not a form.")
     text_codec(encoding)
+    fields = checked(parse_pairs(meta or ()))
     with suppress(
         StoreError
     ):  # an upload is taken while Neo4j is away, and checked when it is read
@@ -87,7 +92,7 @@ async def upload(
         file.unlink(missing_ok=True)
         raise
     accepted = Upload(call.options.corpus, name, file.name, encoding)
-    await run_in_threadpool(service.uploads.accept, accepted)
+    await run_in_threadpool(service.uploads.accept, accepted, fields)
     service.indexer.wake()
     return call.reply(_state(call, accepted, 0), 202)
 
@@ -98,18 +103,6 @@ async def delete(
 ) -> None:
     """Take a document out of its corpus. With `erase`, also delete the questions that quoted it."""
     await Call(request, corpus).read(lambda store: store.remove_document(name, erase=erase))
-
-
-def _checked(name: str) -> str:
-    if not name or name.startswith(".") or re.search(r"[/\\]", name):
-        raise InputError("Give a plain file name, such as manual.pdf: no folder, and no dot first.")
-    if visible_name(name) != name:
-        raise InputError(f"{visible_name(name)} holds a control or direction character. Rename it.")
-    if os.name == "nt" and (re.search(r'[<>:"|?*]', name) or PurePath(name).is_reserved()):
-        raise InputError("Windows allows no file of this name. Rename it.")
-    if len(name.encode()) > limits.NAME_BYTES:
-        raise InputError(f"The name is longer than {limits.NAME_BYTES} bytes. Shorten it.")
-    return name
 
 
 def _stored(store: KGStore) -> dict[str, dict[str, Any]]:
@@ -125,7 +118,8 @@ def _listed(call: Call, store: KGStore) -> list[dict[str, Any]]:
     states = []
     for name, file in _stored(store).items():
         upload = uploads.pop(name, None) if file["uploaded"] else None
-        states.append(_state(call, upload or Upload("", name, state=INDEXED), file["sentences"]))
+        state = _state(call, upload or Upload("", name, state=INDEXED), file["sentences"])
+        states.append(state | {key: file[key] for key in _ABOUT})
     states += [_state(call, upload, 0) for upload in uploads.values() if upload.state != INDEXED]
     return sorted(states, key=lambda state: state["name"])
 
@@ -138,5 +132,6 @@ def _state(call: Call, upload: Upload, sentences: int) -> dict[str, Any]:
         "state": upload.state,
         "progress": {QUEUED: 0.0, EXTRACTING: share, INDEXED: 1.0, FAILED: 0.0}[upload.state],
         "sentences": sentences,
+        **_ABOUT,
         "notes": [*upload.notes, *filter(None, [indexer.obstacles.get(upload.state)])],
     }
