@@ -5,4 +5,4 @@ WHERE document.edition = row[1] AND document.sentences = COUNT {
   (document)-[:HAS_PASSAGE]->(passage)-[:HAS_SENTENCE]->()
   WHERE passage.extracted_by = $versions[1] AND passage.encoder = $versions[2]
 }
-SET document.extracted_by = $versions
+SET document.extracted_by = $versions, document.words = row[2]

@@ -15,7 +15,7 @@ from kgstore.corpus.relating import relate
 from kgstore.extraction import syntax
 from kgstore.extraction.entities import finder
 from kgstore.extraction.extractor import versioned
-from kgstore.language.words import stems
+from kgstore.language.words import spaced, stems
 from kgstore.models import source
 from kgstore.store import extracted
 from kgstore.store.corpus import Corpus, Document, documents, require_corpus
@@ -24,6 +24,7 @@ from kgstore.store.extracted import ExtractionVersions, Indexed, Needs, PassageF
 from kgstore.store.sections import outline_stored
 from kgstore.store.tuples import Extractions, unextracted
 from kgstore.values.documents import Sentence, StoredPassage
+from kgstore.values.layout import body
 from kgstore.values.options import CorpusOptions
 
 _PASSAGES_AT_ONCE = 128
@@ -51,7 +52,7 @@ def read_batch(options: CorpusOptions, batch: PassageBatch) -> BatchResult:
     unread = {key for *_, need in batch for key in need.sentences}
     to_read = [(document, passage) for document, passage, need in batch if need.entities]
     texts = {
-        passage.key: "\n".join(filter(None, (passage.title, passage.heading, passage.text)))
+        passage.key: "\n".join(filter(None, (passage.title, passage.heading, body(passage))))
         for _, passage, need in batch
         if need.vector
     }
@@ -64,7 +65,7 @@ def read_batch(options: CorpusOptions, batch: PassageBatch) -> BatchResult:
     from kgstore.models.encoder import using_encoder
 
     with using_encoder(options, options.encoder) as encoder:
-        embed = partial(encoder.encode_whole, list(texts.values()))
+        embed = partial(encoder.encode_whole, list(map(spaced, texts.values())))
         read, vectors = alongside(readings, embed)
     indexed = map(Indexed, vectors.tolist(), map(stems, texts.values()))
     return BatchResult(read, dict(zip(texts, indexed, strict=True)))
@@ -103,7 +104,7 @@ def extraction_versions(options: CorpusOptions) -> ExtractionVersions:
     return ExtractionVersions(
         extractor,
         f"entities@{finder.VERSION}+{syntax.identity()}, {extractor}",
-        f"{encoder.name}@{encoder.digest[:12]}, whole, words@1",
+        f"{encoder.name}@{encoder.digest[:12]}, whole, words@2",
     )
 
 

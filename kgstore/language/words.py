@@ -4,6 +4,7 @@ import re
 import unicodedata
 import zlib
 from typing import NamedTuple
+from urllib.parse import unquote
 
 import Stemmer
 
@@ -27,6 +28,9 @@ _STOP_WORDS = english.words(
 _SCRIPTS = re.compile(r"['’]s\b|[_^]\{(\w+)\}|(?<=[a-z])[_^](\d)")
 _LANGUAGE = re.compile(r"(?<=\b[a-z])(\+\+|#)")
 _SIGN_OF_IDENTIFIER = re.compile(r"[_.-](?:(?<=_)|(?<=\.)[A-Za-z]{2}|(?<!\w.)[A-Za-z])")
+_CAMEL = re.compile(r"\b(?!Ma?c[A-Z])[A-Za-z]*?(?:[a-z]{2}[A-Z]|[A-Z]{3}[a-z]{2})[A-Za-z]*")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_SUFFIX = re.compile(r"\.[A-Za-z]\w{1,7}$")
 _TOKEN = re.compile(r"[\w.-]+")
 _IDENTIFIER = re.compile(r"--?[A-Za-z]|[\w.-]*_\w|[A-Za-z][\w-]+\.[A-Za-z]{2}")
 # Two more kinds of word share the index with a sentence's own. A prefix keeps each apart.
@@ -80,9 +84,24 @@ def indexed_words(passage: StoredPassage) -> list[list[str]]:
 
 
 def stems(text: str) -> list[str]:
-    """What a whole passage is matched by."""
+    """What a whole passage is matched by. A CamelCase word counts whole, and in its parts."""
+    parts = [part for word in _CAMEL.findall(text) for part in search_words(spaced(word))]
     # Threads cannot share a stemmer.
-    return list(Stemmer.Stemmer("english", 0).stemWords(_words(text)))
+    return list(Stemmer.Stemmer("english", 0).stemWords(_words(text) + parts))
+
+
+def name_stems(source: str) -> list[str]:
+    return list(dict.fromkeys(stems(name_in_words(source))))
+
+
+def name_in_words(source: str) -> str:
+    """ "docs/040_back-up.rst" as "docs 040 back up"."""
+    return " ".join(re.sub(r"[_/\\-]|\.(?!\d)", " ", _SUFFIX.sub("", unquote(source))).split())
+
+
+def spaced(text: str) -> str:
+    """ "KubeAPIDown" as "Kube API Down". "McKay" and "iOS" stay whole."""
+    return _CAMEL.sub(lambda word: _HUMP.sub(" ", word[0]), text)
 
 
 def query_for(stem: str, choice: str) -> Query:

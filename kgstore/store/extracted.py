@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from kgstore.language.words import name_stems
 from kgstore.store.corpus import Corpus, Document
 from kgstore.store.database import Database, Row, Transaction
 from kgstore.store.entities import Home, Link, add_links, remove_links
@@ -74,7 +75,7 @@ def mark_documents(
     database: Database, documents: Sequence[Document], versions: ExtractionVersions
 ) -> None:
     """Note which of these are done, so that the next run need not look at their passages."""
-    rows = [(document.key, document.edition) for document in documents]
+    rows = [(d.key, d.edition, "".join(map(padded, name_stems(d.source)))) for d in documents]
     database.write("write/extracted_documents", rows=rows, versions=list(versions))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from kgstore.values.documents import ITEM, NESTED, PROSE, ROW, Layout, Sentence
+from kgstore.values.documents import ITEM, NESTED, PROSE, ROW, Layout, Sentence, StoredPassage
 
 
 def laid_out(sentences: Iterable[Sentence]) -> str:
@@ -18,6 +18,14 @@ def laid_out(sentences: Iterable[Sentence]) -> str:
             text += (" " if before and _runs_on(before, sentence) else "\n") + own_words(sentence)
         before = sentence
     return text.strip()
+
+
+def body(passage: StoredPassage) -> str:
+    """For models. A passage that begins inside a list has its lead-in once."""
+    first, *rest = passage.sentences
+    if first.form == ITEM and first.layout:
+        return laid_out([first._replace(layout=None), *rest])
+    return laid_out(passage.sentences)
 
 
 def own_words(sentence: Sentence) -> str:
