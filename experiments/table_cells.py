@@ -41,8 +41,8 @@ def main(seed: int, each: int, folder: Path, files: tuple[Path, ...]) -> None:
         random.Random(seed).shuffle(figures)
         for number, (page, match) in enumerate(figures[:each], 1):
             start = pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(texts[page], match.start())
-            picture = document[page].render(scale=SCALE)
-            to_pixels = picture.get_posconv(document[page]).to_bitmap
+            picture = (shown := document[page]).render(scale=SCALE)
+            to_pixels = picture.get_posconv(shown).to_bitmap
             first, last = (texts[page].get_charbox(start + n) for n in (0, len(match[0]) - 1))
             xs, ys = zip(to_pixels(*first[:2]), to_pixels(*last[2:]), strict=True)
             ring = min(xs) - 6, min(ys) - 6, max(xs) + 6, max(ys) + 6

@@ -330,3 +330,18 @@ def test_random_pages_are_read(sheet, seed, monkeypatch):
         assert "gave no text" in str(error)
     else:
         assert all(block.lines for block in found)
+
+
+def test_names_over_two_rounds_of_columns_with_a_scale_below(sheet):
+    xs = (50, 190, 240, 290, 340, 420, 470, 520, 570)
+    for x, name in ((250, "QUARTER"), (480, "YEAR")):
+        sheet.put(x, 736, name, BOLD, "centre")
+        sheet.put(x + 52, 724, "% Change", BOLD, "centre")
+    sheet.row(712, xs, "|2025|2024|Real|Total" + "|2025|2024|Real|Total", BOLD, "right")
+    sheet.put(365, 700, "(in millions)", align="centre")
+    sheet.row(688, xs, "North|110|100|7.0|10.0|420|400|2.0|5.0", align="right")
+    sheet.row(676, xs, "South|220|200|6.0|10.0|840|800|3.0|5.0", align="right")
+    row = next(block.row for block in sheet.blocks() if block.row)
+    names = ("2025", "2024", "% Change > Real", "% Change > Total")
+    assert row.columns[1:] == tuple(f"{a} > {b}" for a in ("QUARTER", "YEAR") for b in names)
+    assert row.unit == "in millions"

@@ -164,7 +164,8 @@ def _head(
                 and (len(final.text) > 12 or "(" in final.text)
             ):
                 break  # a title
-            if row.has_figures and row.cells[0].right < edge:
+            is_apart = head and labels and head[0].y - row.y > 3.5 * row.size
+            if is_apart or (row.has_figures and row.cells[0].right < edge):
                 break
             head, sections = ([row, *labels, *head], sections) if head else ([row], labels)
             labels = []
@@ -176,7 +177,7 @@ def _head(
 
 
 def _rows(body: list[Strip], columns: list[Span], labels: int, rules: Sequence[Box]) -> list[Row]:
-    rows, firsts = [], []
+    rows, firsts, gaps, above = [], [], [], body[0].y
     for group in _wrapped(body, columns[0][0], columns[labels][0], columns[1][0], rules):
         texts: list[list[str]] = [[] for _ in columns]
         for strip in group:
@@ -186,7 +187,9 @@ def _rows(body: list[Strip], columns: list[Span], labels: int, rules: Sequence[B
         cells = [cleaning.join_lines(lines) for lines in texts]
         rows.append(Row(0, cells, spans=None if any(cells[1:]) else True))
         firsts.append(group[0].cells[0])
-    return list(in_sections(rows, firsts))
+        gaps.append(group[0].y - above)
+        above = group[-1].y
+    return list(in_sections(rows, firsts, gaps))
 
 
 def _wrapped(
@@ -217,7 +220,7 @@ def _wrapped(
         elif label.left >= margin - 1 or not said:
             joins = lower.y - upper.y < (2.5 if fills else 1.4) * lower.size
         else:
-            close = lower.y - upper.y < 1.5 * lower.size
+            close = lower.y - upper.y < (2 if label.text[0].islower() else 1.5) * lower.size
             # Where rows are padded, the lines of a label are closer than they.
             padded = pitch > 1.3 * lower.size and lower.y - upper.y > 0.95 * pitch
             # Below its figures, a label's line is nearer to them than to the next row.

@@ -121,11 +121,16 @@ def _parts(held: list[Word], word: Word, widest: float, size: float) -> bool:
 
 
 def _cell(words: list[Word]) -> Iterator[Cell]:
+    left = words[0].left if words else 0
+    if any(
+        before.right - 2 > after.left and before.y != after.y for before, after in pairwise(words)
+    ):
+        words = sorted(words, key=lambda word: round(word.y))  # two lines of small type
     if words and (line := line_of(words)).text:
         plain = cleaning.clean(line.text)[0]
         if figure := is_figure(plain) or bool(_LIKE_FIGURE.fullmatch(plain)):
             line = line._replace(text=re.sub(r"(?<=[$€£¥(]) | (?=[%)])", "", line.text))
-        yield Cell(line.text, line.left, line.right, line.style.bold, figure)
+        yield Cell(line.text, left, line.right, line.style.bold, figure)
 
 
 def overlap(first: Span, second: Span) -> float:

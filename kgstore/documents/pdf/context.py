@@ -43,9 +43,14 @@ def describe_tables(lines: Sequence[Line], text: Sequence[Line]) -> None:
             table.caption = " ".join(texts[start:])
         else:
             table.caption = _title(above, line)
-        joined = [*texts, " ".join(texts[-2:])]
+        wrapped = " ".join(texts[-2:])
+        is_cut = texts and texts[-1].count(")") > texts[-1].count("(")
+        joined = [wrapped] if is_cut and unit_in(wrapped) else [wrapped, *texts]
         if stated := next(filter(unit_in, reversed(joined)), ""):
-            table.before = stated
+            # A line that states little else is given whole, as in "$ and shares in millions".
+            bare = re.sub(r" ?\(unaudited\)", "", stated, flags=re.IGNORECASE)
+            whole = "(" not in bare and len(bare) < len(unit_in(bare)) + 12
+            table.before = f"({bare})" if whole else stated
         elif (
             earlier
             and len(above) <= 2 * (len(earlier.columns) == len(table.columns))
@@ -70,17 +75,24 @@ def _share_header(table: Grid, earlier: Grid) -> None:
 
 
 def _title(above: list[Line], table: Line) -> str:
-    """The short lines that are centred just above a table."""
+    """The lines that are centred just above a table."""
     found, below = list[str](), table
     for line in reversed(above):
         off = abs(line.left + line.right - table.left - table.right) / 2
         inset = line.left - table.left > max(2 * off, 3 * line.style.size)
-        if not inset or line.pieces[1:] or below.y - line.y > 4 * line.style.size:
+        if (
+            not (
+                inset
+                or (found and off < line.style.size < below.y - line.y < 1.5 * line.style.size)
+            )
+            or line.pieces[1:]
+            or below.y - line.y > 4 * line.style.size
+        ):
             break
         if not unit_in(line.text) and not line.text.startswith("("):
             found.insert(0, line.text)
         below = line
-    return " ".join(found[-2:])
+    return " ".join(found)
 
 
 def join_tables(pages: Sequence[Page]) -> None:

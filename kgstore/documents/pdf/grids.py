@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from kgstore.documents import cleaning
-from kgstore.documents.figures import is_figure
+from kgstore.documents.figures import SIGNS, is_figure
 from kgstore.documents.pdf.accounts import with_accounts
 from kgstore.documents.pdf.cells import Span
 from kgstore.documents.pdf.lines import LEADER, Grid, Line, line_of, lines_of, same_row
@@ -144,7 +144,7 @@ def _ruled_table(words: list[Word], frame: list[Box]) -> tuple[list[Line], set[W
         return None
     cells = [[_cells(row, edges, walls(row)) for row in band] for band in bands]
     # Rules that part only some of the figures do not show the columns.
-    crowded = sum(any(map(_has_two_figures, row)) for band in cells for row in band)
+    crowded = sum(_is_crowded(row, [edges[n] for n in walls(row)]) for row in rows)
     if 4 * crowded > len(rows):
         return None
     firsts = [line_of(sorted(band[0], key=lambda word: word.left)) for band in bands]
@@ -172,15 +172,15 @@ def _ruled_table(words: list[Word], frame: list[Box]) -> tuple[list[Line], set[W
     return tables, {word for row in rows for word in row}
 
 
-def _has_two_figures(cell: str) -> bool:
-    words = cell.split()
-    return (
-        len(words) > 1
-        and sum(is_figure(word) for word in words) > max(1, len(words) / 2 - 1)
-        and (
-            sum(word.isalpha() for word in words) < 2
-            or (is_figure(words[-1]) and is_figure(words[-2]))
-        )
+def _is_crowded(row: list[Word], walls: list[float]) -> bool:
+    """Whether two figures stand apart with no rule between them."""
+    words = sorted((word for word in row if word.text not in SIGNS), key=lambda word: word.left)
+    return any(
+        second.left - first.right > 0.6 * first.style.size
+        and bisect(walls, first.left) == bisect(walls, second.right)
+        and is_figure(first.text)
+        and is_figure(second.text)
+        for first, second in pairwise(words)
     )
 
 

@@ -1,5 +1,6 @@
 """Telling which columns each name in a table's header stands over."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from kgstore.documents.pdf.cells import Cell, Span, Strip, nearest, overlap
 from kgstore.documents.pdf.marks import Box
 
 _WORD_GAP = 0.42
+_CHANGE = re.compile(r"change|growth|variance|increase", re.IGNORECASE)
 
 
 @dataclass
@@ -25,8 +27,17 @@ def header_of(
     """Rows of names, outermost first. The first `labels` columns are of words."""
     stacks: list[list[_Name]] = [[] for _ in columns]
     columns = list(columns)
+    units = []
     for strip in reversed(head):
         cells = list(strip.cut(_WORD_GAP))
+        # A scale on a line of its own is that of the table, unless it stands over one column.
+        if len(cells) == 1 and is_unit(cells[0].text) and cells[0].right > columns[labels][0]:
+            left, right = columns[nearest(cells[0].span, columns)]
+            off = abs(_middle(cells[0].span) - _middle((columns[labels][0], columns[-1][1])))
+            juts = cells[0].left < left - strip.size or cells[0].right > right + strip.size
+            if juts or off < strip.size:
+                units.append([cells[0].text] + [""] * len(columns[1:]))
+                continue
         underlines = _underlines(strip, rules)
         for cell in cells:
             rule = next((r for r in underlines if overlap(r, cell.span) > 0), None)
@@ -52,9 +63,10 @@ def header_of(
                 columns[covered[0]] = min(left, cell.left), max(right, cell.right)
     depth = max(map(len, stacks))
     texts = [[cleaning.join_lines(name.lines) for name in reversed(stack)] for stack in stacks]
-    return [
+    rows = [
         [own[min(level, len(own) - 1)] if own else "" for own in texts] for level in range(depth)
     ]
+    return units + rows
 
 
 def _underlines(strip: Strip, rules: Sequence[Box]) -> list[Span]:
@@ -86,22 +98,15 @@ def _covered(
     own = own or [labels + nearest(cell.span, columns[labels:])]
     others = [other for other in row if other is not cell and other.right > columns[labels][0]]
     # A rule that is no wider than the name only underlines its words.
-    if rule and rule[1] - rule[0] > cell.right - cell.left + 2:
-        ruled = [n for n in places if rule[0] < _middle(columns[n]) < rule[1]]
-        shared = any(overlap(rule, other.span) > 0 for other in others)
-        # One that runs under the labels too says nothing of a name that is off its middle.
-        if (
-            ruled
-            and not shared
-            and (
-                (rule[0] > columns[0][1] and len(ruled) < len(places))
-                or (
-                    abs(_middle((columns[ruled[0]][0], rule[1])) - _middle(cell.span))
-                    < 2 * strip.size
-                    and (stacks[own[0]] or rule[0] > columns[0][1])
-                )
-            )
-        ):
+    is_ruled = rule and rule[1] - rule[0] > cell.right - cell.left + 2
+    if rule and is_ruled and all(overlap(rule, other.span) <= 0 for other in others):
+        ruled = [n for n in places if rule[0] < _middle(columns[n]) < rule[1]] or own
+        inset = rule[0] > columns[0][1]
+        left = rule[0] if inset else columns[ruled[0]][0]
+        on_middle = abs(_middle((left, rule[1])) - _middle(cell.span)) < 2 * strip.size
+        at_end = min(cell.left - rule[0], rule[1] - cell.right) < strip.size
+        # A rule says nothing of a name that is set neither on its middle nor at an end.
+        if (on_middle and (inset or stacks[own[0]])) or (inset and at_end):
             return range(ruled[0], ruled[-1] + 1)
     free = [
         n
@@ -123,6 +128,11 @@ def _covered(
         return range(own[0], own[-1] + 1)
     under = [name for name in below if overlap(name.span, cell.span) > 0] or below
     wraps = len(under) == 1 and not rule and under[0].y - strip.y < 1.6 * strip.size
+    if wraps and len(under[0].columns) > 1:
+        off = abs(_middle(under[0].span) - _middle(cell.span))
+        wraps = min(off, abs(under[0].span[0] - cell.left)) < strip.size
+        if any(overlap(under[0].span, other.span) > 0 for other in others):
+            return range(own[0], own[-1] + 1)  # the name below is said of several
     # Over one of a row of years, it is more likely to be said of them all.
     years = {n for n in places if stacks[n] and stacks[n][-1].lines[0].isdigit()}
     if wraps and not (own[0] in years and years & {own[0] - 1, own[0] + 1}):
@@ -135,6 +145,16 @@ def _covered(
             not stacks[n] or stacks[n][-1].columns[i] == n for n, i in ((start, 0), (end, -1))
         )
 
+    if _CHANGE.search(cell.text) and years.isdisjoint(own):
+        free = [n for n in free if n not in years]
+    # Where the names below repeat for each of these, each has one round of them.
+    count = len(places) // (len(others) + 1) or 1
+    leaves = [stacks[n][0].lines if stacks[n] else [] for n in places]
+    start = own[0] - (own[0] - labels) % count
+    if others and leaves == leaves[:count] * (len(others) + 1) and not _CHANGE.search(cell.text):
+        width = columns[start + count - 1][1] - columns[start][0]
+        if error(range(start, start + count)) < 0.15 * width:
+            return range(start, start + count)
     spans = [
         range(start, end + 1)
         for start in free
@@ -142,7 +162,7 @@ def _covered(
         if start <= first and last <= end and is_whole(start, end)
     ] or [range(first, last + 1)]
     centred = [span for span in spans if error(span) < 1.5 * strip.size]
-    if not centred and rule and rule[1] - rule[0] > cell.right - cell.left + 2:
+    if is_ruled and not centred:
         return max(spans, key=len)
     return max(centred, key=len) if centred else min(spans, key=error)
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from statistics import median
 
 from kgstore.documents import cleaning
 from kgstore.documents.figures import is_unit
@@ -29,11 +30,15 @@ class _Level:
     shown: bool = False
 
 
-def in_sections(rows: Sequence[Row], labels: Sequence[Cell]) -> Iterator[Row]:
-    """The rows with figures, each after a row that names all of its sections, or none."""
+def in_sections(
+    rows: Sequence[Row], labels: Sequence[Cell], gaps: Sequence[float]
+) -> Iterator[Row]:
+    """The rows with figures, each after a row that names all of its sections, or none.
+    `gaps` has each row's distance from the one above."""
+    wide = 1.7 * median(gaps[1:] or [0])
     counts = Counter(row.cells[0] for row in rows)
     margin = min(label.left for label in labels)
-    sectioned = any(row.spans for row in rows)
+    sections = sum(bool(row.spans) for row in rows)
     path: list[_Level] = []
     for index, (row, label) in enumerate(zip(rows, labels, strict=True)):
         text = cleaning.clean(row.cells[0])[0]
@@ -51,8 +56,13 @@ def in_sections(rows: Sequence[Row], labels: Sequence[Cell]) -> Iterator[Row]:
         elif text:
             run = next((n for n, below in enumerate(rows[index : index + 3]) if not below.spans), 3)
             _leave(path, level, run, is_total)
+            # An empty line ends a section that no indent marks, unless it is the only one.
+            if gaps[index] > wide and sections > 1 and not (row.spans or is_total):
+                flat = [n for n, above in enumerate(path) if above.is_section][-1:]
+                if flat and not (path[flat[0]].indents or path[flat[0]].nests):
+                    del path[flat[0] :]
         if not row.spans:
-            if sectioned:
+            if sections:
                 yield Row(row.place, [_named(path), *[""] * len(row.cells[1:])], spans=True)
             # A label that recurs, such as "Percentage of revenue", needs that of the row above it.
             if text and path and not path[-1].is_section and counts[row.cells[0]] > 1:
