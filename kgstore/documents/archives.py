@@ -1,4 +1,4 @@
-"""Opening the zip archives that Word, PowerPoint and EPUB files are."""
+"""Opening the zip archives that Word, PowerPoint, Excel and EPUB files are."""
 
 from zipfile import ZipFile
 
@@ -7,7 +7,7 @@ from lxml import etree
 from kgstore.core.errors import InputError
 from kgstore.core.files import TextFile
 from kgstore.documents import limits
-from kgstore.documents.elements import Element, text_of
+from kgstore.documents.elements import Element
 
 _OFFICE_BINARY = b"\xd0\xcf\x11\xe0"
 _MARKUP = (".xml", ".rels", ".xhtml", ".html", ".htm", ".opf")
@@ -32,9 +32,3 @@ def opened(file: TextFile) -> ZipFile:
 
 def xml(content: bytes) -> Element:
     return etree.fromstring(content, etree.XMLParser(resolve_entities=False))
-
-
-def office_title(archive: ZipFile) -> str:
-    if "docProps/core.xml" not in archive.namelist():
-        return ""
-    return next(map(text_of, xml(archive.read("docProps/core.xml")).iter("{*}title")), "")

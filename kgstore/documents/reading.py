@@ -8,19 +8,20 @@ from pathlib import Path
 from kgstore.core.errors import EmptyError, InputError, OnError
 from kgstore.core.files import TextFile
 from kgstore.documents import limits, plain, sentences
-from kgstore.documents.formats import FORMATS
+from kgstore.documents.formats import FORMATS, TEXT
 from kgstore.values.documents import Passage
 
-_REVISION = 5
-_TEXT = (".txt", ".text")
+_REVISION = 6
 _RECORDS = (".jsonl", ".ndjson")
-SUFFIXES = (*_TEXT, *_RECORDS, *FORMATS)
+SUFFIXES = (*TEXT, *_RECORDS, *FORMATS)
 _SAVE_AS = {
     suffix: known
     for known, suffixes in {
         ".docx": ".doc .odt .rtf .pages",
         ".pptx": ".ppt .odp .key",
-        ".pdf": ".xls .xlsx .ods .ps .djvu .png .jpg .jpeg .tif .tiff",
+        ".xlsx": ".xls .xlsb .ods .numbers",
+        ".eml": ".msg",
+        ".pdf": ".ps .djvu .png .jpg .jpeg .tif .tiff",
         ".epub": ".mobi .azw3",
         ".html": ".mht .mhtml",
     }.items()
@@ -81,7 +82,7 @@ def _passages(file: TextFile, note: Callable[[str], None], on_error: OnError) ->
         return worker.parse(file, form, note)
     # A file of another name, such as README or notes.log, is text unless it plainly is not.
     binary = start.startswith((b"%PDF", b"PK\3\4")) or b"\0\0\0\0" in start
-    if suffix in _SAVE_AS or (binary and suffix not in _TEXT):
+    if suffix in _SAVE_AS or (binary and suffix not in TEXT):
         advice = _SAVE_AS.get(suffix) or f"one of {', '.join(SUFFIXES)}"
         raise InputError(f"{file} is of an unknown type. Save it as {advice}.")
     return plain.text_passages(file)

@@ -7,97 +7,85 @@ import pptx
 from pptx.enum.shapes import PP_PLACEHOLDER
 
 from kgstore.documents import archives, limits
-from kgstore.documents.blocks import HEADING, Block, Source, pages_named, titled, with_typed_lists
-from kgstore.documents.elements import text_of
-from kgstore.documents.sentences import tidy
-from kgstore.documents.tables import Row, looks_like_header, table_blocks
-from kgstore.values.documents import ITEM, PROSE
+from kgstore.documents.blocks import HEADING, Block, Source, pages_named, with_typed_lists
+from kgstore.documents.drawings import Drawings
+from kgstore.documents.elements import LINE, blocks_in, parse
+from kgstore.documents.office import (
+    HIDDEN,
+    TRUE,
+    Part,
+    described,
+    note_left_out,
+    with_one_alternative,
+)
 
 _FURNITURE = (PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER)
 
 
 def read_slides(source: Source) -> list[Block]:
     with archives.opened(source.file) as archive:
-        title = archives.office_title(archive)
-    slides = pptx.Presentation(str(source.file.path)).slides
-    limits.check_pages(source.file, len(slides))
-    blocks: list[Block] = []
-    empty = []
-    for page, slide in enumerate(slides, 1):
-        top = slide.shapes.title
-        heading = tidy(top.text) if top is not None and top.has_text_frame else ""
-        title = heading or title if page == 1 else title
-        found = list(_shapes((shape for shape in slide.shapes if shape != top), page))
-        found += _diagrams(slide, page)
-        if slide.has_notes_slide and (notes := slide.notes_slide.notes_text_frame):
-            found += _paragraphs(notes, page)
-        if heading or found:
-            blocks += [Block(HEADING, [(page, heading)] if heading else [], 1), *found]
-        else:
-            empty.append(page)
-    if empty and blocks:
-        source.note(f"{source.file}: no text on {pages_named(empty)}. Pictures are not read.")
-    return titled(with_typed_lists(blocks), title) if blocks else []
-
-
-def _shapes(shapes: Iterable[Any], page: int) -> Iterator[Block]:
-    for shape in sorted(shapes, key=lambda shape: (shape.top or 0, shape.left or 0)):
-        if shape.is_placeholder and shape.placeholder_format.type in _FURNITURE:
-            continue
-        if hasattr(shape, "shapes"):
-            yield from _shapes(shape.shapes, page)
-        elif shape.has_text_frame:
-            yield from _paragraphs(shape.text_frame, page)
-        elif getattr(shape, "has_table", False):
-            yield from _table(shape.table, page)
-        elif getattr(shape, "has_chart", False):
-            yield from _chart(archives.xml(shape.chart_part.blob), page)
-
-
-def _paragraphs(frame: Any, page: int) -> Iterator[Block]:
-    announcing = None  # the indent of a line that ends in a colon, whose list is not indented
-    for paragraph in frame.paragraphs:
-        if text := tidy(paragraph.text):
-            if text.endswith(":") and announcing in (None, paragraph.level):
-                level, announcing = paragraph.level, paragraph.level
+        package, deck = Part(archive), pptx.Presentation(str(source.file.path))
+        # As they are in the file: python-pptx renames them when it is asked for the slides.
+        names = {link.target_part: link.target_part.partname[1:] for link in _links(deck)}
+        limits.check_pages(source.file, len(deck.slides))
+        blocks: list[Block] = []
+        empty, hidden, title, left_out = [], [], "", set[str]()
+        for page, slide in enumerate(deck.slides, 1):
+            if slide.element.get("show", "1") not in TRUE:
+                hidden.append(page)
+                continue
+            drawings = Drawings(Part(archive, names[slide.part]), left_out)
+            heading, found = _slide(slide, page, drawings)
+            title = heading if page == len(hidden) + 1 else title
+            if heading or found:
+                lines = [(page, heading)] if heading else []
+                blocks += [Block(HEADING, lines, 1, anchors=(drawings.part.name,)), *found]
             else:
-                level = paragraph.level or int(announcing == 0)
-            announcing = None if paragraph.level else announcing
-            yield Block(ITEM if level else PROSE, [(page, text)], level)
+                empty.append(page)
+        if empty and blocks:
+            source.note(f"{source.file}: no text on {pages_named(empty)}. Pictures are not read.")
+        if hidden:
+            left_out.add(f"hidden slides ({pages_named(hidden)})")
+        note_left_out(source, left_out)
+        linked = {link.target[1:] for block in blocks for link in block.links}
+        blocks = [b._replace(anchors=tuple(linked.intersection(b.anchors))) for b in blocks]
+        return described(with_typed_lists(blocks), package, title)
 
 
-def _table(table: Any, page: int) -> Iterator[Block]:
-    grid = [[tidy(cell.text) for cell in row.cells] for row in table.rows]
-    named = bool(grid) and (table.first_row or looks_like_header(grid[0]))
-    header = int(named)
-    for top, row in enumerate(table.rows):
-        for left, cell in enumerate(row.cells):
-            if cell.is_merge_origin:
-                header = max(header, cell.span_height) if named and not top else header
-                width = cell.span_width if top < header else 1
-                for below in grid[top : top + cell.span_height]:
-                    below[left : left + width] = [grid[top][left]] * width
-    rows = [Row(page, cells) for cells in grid]
-    return table_blocks(rows[:header], rows[header:])
+def _links(deck: Any) -> Iterator[Any]:
+    return (link for link in deck.part.rels.values() if link.reltype.endswith("/slide"))
 
 
-def _chart(chart: Any, page: int) -> Iterator[Block]:
-    """Its titles, and a row of values for each category, from the copy that the chart keeps."""
-    for title in chart.iterfind(".//{*}title"):
-        if text := tidy("".join(run.text or "" for run in title.iter("{*}t"))):
-            yield Block(PROSE, [(page, text)])
-    for series in chart.iterfind(".//{*}ser"):
-        name = next(map(text_of, series.iterfind("{*}tx//{*}v")), "")
-        labels = {p.get("idx"): text_of(p) for p in series.iterfind("{*}cat//{*}pt")}
-        points = series.iterfind("{*}val//{*}pt")
-        rows = [Row(page, [labels.get(p.get("idx"), ""), text_of(p)]) for p in points]
-        yield from table_blocks([Row(page, ["", name])], rows)
+def _slide(slide: Any, page: int, drawings: Drawings) -> tuple[str, list[Block]]:
+    with_one_alternative(slide.element)
+    top = slide.shapes.title
+    heading = "".join(_shapes([] if top is None else [top], slide, drawings))
+    html = "".join(_shapes((shape for shape in slide.shapes if shape != top), slide, drawings))
+    if slide.has_notes_slide:
+        with_one_alternative(slide.notes_slide.element)
+        if (notes := slide.notes_slide.notes_placeholder) is not None:
+            own = Drawings(drawings.part.at(slide.notes_slide.part.partname), drawings.left_out)
+            html += "".join(map(own.paragraphs, notes.element.iterfind("{*}txBody")))
+    named, found = (
+        blocks_in(parse(f'<div {LINE}="{page}">{part}</div>'.encode())) for part in (heading, html)
+    )
+    return " ".join(block.text for block in named), found
 
 
-def _diagrams(slide: Any, page: int) -> Iterator[Block]:
-    """The text of SmartArt, which python-pptx gives no shape for."""
-    for link in slide.part.rels.values():
-        if link.reltype.endswith("/diagramData"):
-            for paragraph in archives.xml(link.target_part.blob).iter("{*}p"):
-                if text := text_of(paragraph):
-                    yield Block(PROSE, [(page, text)])
+def _shapes(shapes: Iterable[Any], slide: Any, drawings: Drawings) -> Iterator[str]:
+    for shape in sorted(shapes, key=lambda shape: (shape.top or 0, shape.left or 0)):
+        element, inherited = shape.element, []
+        if shape.is_placeholder:
+            if shape.placeholder_format.type in _FURNITURE:
+                continue
+            if base := slide.slide_layout.placeholders.get(shape.placeholder_format.idx):
+                inherited = base.element.findall("{*}txBody/{*}lstStyle")
+        if any(names.get("hidden") in TRUE for names in element.iterfind("*/{*}cNvPr")):
+            drawings.left_out.add(HIDDEN)
+        elif hasattr(shape, "shapes"):
+            yield from _shapes(shape.shapes, slide, drawings)
+        elif element.tag.endswith("}pic"):
+            drawings.left_out.add("pictures")
+        else:
+            yield from (drawings.paragraphs(b, inherited) for b in element.iterfind("{*}txBody"))
+            yield from map(drawings.graphic, element.iterfind("{*}graphic/{*}graphicData"))

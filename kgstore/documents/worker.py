@@ -4,7 +4,6 @@ import atexit
 import gc
 import os
 import pickle
-import pkgutil
 import subprocess
 import sys
 import threading
@@ -16,7 +15,7 @@ from typing import IO, Any
 
 import psutil
 
-from kgstore.core.errors import InputError, KgstoreError, SetupError, brief
+from kgstore.core.errors import InputError, KgstoreError, brief
 from kgstore.core.files import TextFile
 from kgstore.documents import limits
 from kgstore.documents.blocks import Source
@@ -55,7 +54,7 @@ class _Worker:
                 self.last_used = time.monotonic()
                 return content
             if kind == _ENDED:
-                raise _unreadable(file, form, "it crashed the parser")
+                raise form.unreadable(file, "it crashed the parser")
             if kind == "note":
                 note(content)
             waits = 0 if kind else waits
@@ -63,7 +62,7 @@ class _Worker:
                 if psutil.Process(self.process.pid).memory_info().rss > limits.MEMORY_BYTES:
                     limit = f"{limits.MEMORY_BYTES // limits.MB:,} MB of memory"
                     raise InputError(f"{file} needs more than the limit of {limit}. Split it.")
-        raise _unreadable(file, form, f"the parser stalled for {limits.STALL_SECONDS} seconds")
+        raise form.unreadable(file, f"the parser stalled for {limits.STALL_SECONDS} seconds")
 
     def stop(self) -> None:
         self.process.kill()
@@ -106,13 +105,6 @@ def _stop_idle() -> None:
         _idle.get().stop()
 
 
-def _unreadable(file: TextFile, form: Format, cause: str) -> InputError:
-    return InputError(
-        f"{file} is damaged, or is no {form.name} file ({cause}). "
-        "Save it again from the program that made it."
-    )
-
-
 def _send(stream: IO[bytes] | None, message: object) -> None:
     assert stream
     pickle.dump(message, stream)
@@ -137,16 +129,14 @@ def _messages(stream: IO[bytes] | None, at_end: Callable[[], None]) -> SimpleQue
 
 def _result(source: Source, form: Format) -> list[Passage] | KgstoreError:
     try:
-        found = passages(pkgutil.resolve_name(f"kgstore.documents.{form.reader}")(source))
+        found = passages(form.read(source))
         return list(
             found if form.places == LINES else in_reading_order(found, form.places == PAGES)
         )
     except KgstoreError as error:
         return error
-    except ImportError as error:
-        return SetupError(f"Cannot read {source.file}: {brief(error)}. Install kgstore again.")
-    except Exception as error:  # each library has errors of its own
-        return _unreadable(source.file, form, brief(error))
+    except Exception as error:
+        return form.unreadable(source.file, brief(error))
 
 
 def _serve() -> None:

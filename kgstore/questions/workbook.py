@@ -1,18 +1,15 @@
 """The cells of an xlsx workbook, as Excel shows them."""
 
 import zipfile
-from datetime import timedelta
 from typing import Any
 
+from kgstore.core.cells import Row, formatted
 from kgstore.core.errors import InputError, brief
 from kgstore.core.files import TextFile
-from kgstore.questions.tables import Row
 
 NO_RESULT = "\0"
 """Stands for a formula that was saved without its result. No cell can hold it."""
 _UNPACKED_BYTES = 200_000_000
-# These two stand for "the computer's short date", which is not saved in the file.
-_US_ENGLISH = {"mm-dd-yy": "m/d/yyyy", "m/d/yy h:mm": "m/d/yyyy h:mm"}
 
 
 def read_sheets(file: TextFile) -> dict[str, list[Row]]:
@@ -56,15 +53,6 @@ def _rows(results: Any, formulas: Any, from_1904: bool) -> list[Row]:
 
 
 def _shown(cell: Any, written: Any, from_1904: bool) -> str:
-    from xlfmt import format_value
-
-    value, code = cell.value, cell.number_format
-    if value is None and written.data_type == "f" and cell.data_type == "n":
+    if cell.value is None and written.data_type == "f" and cell.data_type == "n":
         return NO_RESULT
-    if value is None or isinstance(value, str):
-        return value or ""
-    if code == "General" and type(value) is int and abs(value) < 10**15:
-        return str(value)  # Excel's 1.23457E+11 would make long ids alike
-    if isinstance(value, timedelta):
-        value /= timedelta(days=1)
-    return str(format_value(value, _US_ENGLISH.get(code, code), date1904=from_1904)).strip()
+    return formatted(cell.value, cell.number_format, from_1904)

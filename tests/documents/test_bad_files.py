@@ -1,5 +1,6 @@
 import zipfile
 
+import openpyxl
 import psutil
 import pypdfium2
 import pytest
@@ -19,6 +20,11 @@ def load(path):
         ("a.pdf", b"%PDF-1.7 cut off", "is damaged"),
         ("a.epub", b"PK\3\4 cut off", "is damaged"),
         ("a.docx", b"\xd0\xcf\x11\xe0", "password"),
+        ("a.xlsx", b"\xd0\xcf\x11\xe0", "password"),
+        ("a.xls", b"\xd0\xcf\x11\xe0", "unknown type. Save it as .xlsx"),
+        ("a.csv", b"PK\3\4\0", "is not text"),
+        ("a.csv", b",,\n\n", "no text"),
+        ("a.eml", b"Dear all, hello.", "no e-mail message"),
         ("a.rtf", b"{\\rtf1 Hello}", "unknown type. Save it as .docx"),
         ("a.bin", b"\0" * 9, "unknown type"),
         ("a.md", "Café".encode("cp1252"), "--encoding"),
@@ -46,6 +52,26 @@ def test_limits(tmp_path):
     for path, limit in (big, "20 MB"), (bomb, "100 MB"), (long, "5,000"):
         with pytest.raises(InputError, match=f"the limit is {limit}"):
             load(path)
+
+
+def test_limits_of_tables_and_mail(tmp_path):
+    for name, size in ("a.tsv", limits.MARKUP_BYTES), ("a.eml", limits.MAIL_BYTES):
+        with (tmp_path / name).open("wb") as file:
+            file.truncate(size + 1)
+    (tmp_path / "a.csv").write_text(("a," * 1000 + "\n") * 1000)
+    head = "Content-Type: multipart/mixed; boundary=b\n\n"
+    (tmp_path / "b.eml").write_text(head + "--b\n\nHi\n" * (limits.MAIL_PARTS + 1))
+    (book := openpyxl.Workbook()).active.merged_cells.add("A1:XFD1048576")
+    book.save(tmp_path / "a.xlsx")
+    for name, limit in {
+        "a.tsv": "20 MB",
+        "a.eml": "50 MB",
+        "b.eml": "1,000",
+        "a.csv": "1,000,000",
+        "a.xlsx": "1,000,000",
+    }.items():
+        with pytest.raises(InputError, match=f"the limit is {limit}"):
+            load(tmp_path / name)
 
 
 @pytest.mark.slow

@@ -36,8 +36,8 @@ def test_word(tmp_path):
         ("Pumps", "Care", None, "Check these:"),
         ("Pumps", "Care", None, "Check these: the seal"),
         ("Pumps", "Care > Sizes", None, "Model: P1; Flow: 40 l/s"),
-        ("Pumps", "Care > Sizes", None, "Each week:"),
-        ("Pumps", "Care > Sizes", None, "Each week: oil it."),
+        ("Pumps", "Care > Sizes", None, "1. Each week:"),
+        ("Pumps", "Care > Sizes", None, "Each week: a. oil it."),
         ("Pumps", "Care > Sizes", None, "pump --max-size  3"),
     ]
 
