@@ -17,6 +17,7 @@ _ENOUGH_WORDS, _MOST_WORDS, _MOST_WORDS_WHOLE = 60, 180, 500
 _WORD_CHARACTERS = 6
 _SHORT_TERM = 60
 _CODE_CHARACTERS = 1_000
+_PAGE_NUMBER = re.compile(r"\W*\d{1,4}\W*")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -102,7 +103,7 @@ def _paragraphs(blocks: Iterable[Block]) -> Iterator[tuple[tuple[str, str], list
     for block in blocks:
         anchors += block.anchors
         if block.kind not in (TITLE, HEADING):
-            if statements := _statements(block, lead_ins):
+            if statements := _statements(block, lead_ins, path.rpartition(NESTED)[2]):
                 if anchors or block.links or path:
                     statements = with_links(statements, block.links, anchors)
                 statements = grouping.add(block, statements, waiting)
@@ -134,7 +135,7 @@ def _as_prose(block: Block) -> list[Statement]:
     return [Statement(text, n, None, original) for n, text, original in in_paragraph(block.lines)]
 
 
-def _statements(block: Block, lead_ins: dict[int, str]) -> list[Statement]:
+def _statements(block: Block, lead_ins: dict[int, str], heading: str) -> list[Statement]:
     """`lead_ins` has the last sentence at each depth of list, and is kept up to date."""
     kind, lines, level, term, cells, marker, row, *_ = block
     if kind == CODE:
@@ -144,6 +145,8 @@ def _statements(block: Block, lead_ins: dict[int, str]) -> list[Statement]:
         return [Statement(lines[0][1], block.place, None, cells, ROW, row=row)]
     if kind == PROSE and not term:  # most text, so worth a short cut
         statements = [s for s in _as_prose(block) if _LETTER.search(s.text)]
+        if not statements and any(map(str.isdigit, block.text)):
+            return _lone_value(block, lead_ins.get(level, heading))
         lead_ins[level] = statements[-1].text if statements else ""
         return statements
     lead_in = _lead_in(lead_ins.get(level - 1, ""), level > 1) if kind == ITEM else ""
@@ -158,6 +161,20 @@ def _statements(block: Block, lead_ins: dict[int, str]) -> list[Statement]:
         lead_ins[level], lead_in, marker = text, "", ""
         term = term.partition("(")[0].strip() or term if len(term) > _SHORT_TERM else term
     return statements
+
+
+def _lone_value(block: Block, before: str) -> list[Statement]:
+    """With the heading or label above it. A short number after a sentence is a page's."""
+    is_label = before.endswith(":") or (
+        0 < len(before) <= _SHORT_TERM and not ends_sentence(before)
+    )
+    return [
+        s._replace(text=f"{_lead_in(before, True)}: {s.text}", original=s.original or s.text)
+        if is_label
+        else s
+        for s in _as_prose(block)
+        if is_label or not _PAGE_NUMBER.fullmatch(s.text)
+    ]
 
 
 def _lead_in(sentence: str, nested: bool) -> str:

@@ -1,8 +1,8 @@
 """Telling a call that hangs from one that is only long.
 
 While a call takes long, a second connection asks Neo4j what its transactions are doing. No reply
-means that Neo4j is frozen, unless it is seen to compute, as a new one does on a busy machine. A lock
-whose holder does nothing means that the holder is frozen.
+means that Neo4j is frozen, unless it is seen to compute, as a new one does on a busy machine. A
+lock whose holder does nothing means that the holder is frozen.
 """
 
 import re

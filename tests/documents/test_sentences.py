@@ -1,6 +1,8 @@
 import pytest
 
 from kgstore.core.files import TextFile
+from kgstore.documents.blocks import HEADING, Block
+from kgstore.documents.passages import passages
 from kgstore.documents.sentences import sentences
 
 
@@ -96,3 +98,16 @@ def test_a_sentence_with_no_end_is_cut_and_loses_nothing():
     pieces = texts("word " * 5_000)
     assert max(map(len, pieces)) <= 2_000
     assert " ".join(pieces).split() == ["word"] * 5_000
+
+
+def test_a_lone_value_is_kept_with_its_heading_or_label():
+    blocks = [Block(HEADING, [(1, "Households")], 1)]
+    texts = ("23,750", "Hotline", "555 0142", "It never closes.", "17", "1,204.50")
+    blocks += [Block("prose", [(n, text)]) for n, text in enumerate(texts, 2)]
+    assert [s.text for passage in passages(blocks) for s in passage.statements] == [
+        "Households: 23,750",
+        "Hotline",
+        "Hotline: 555 0142",
+        "It never closes.",
+        "1,204.50",
+    ]
