@@ -345,3 +345,13 @@ def test_names_over_two_rounds_of_columns_with_a_scale_below(sheet):
     names = ("2025", "2024", "% Change > Real", "% Change > Total")
     assert row.columns[1:] == tuple(f"{a} > {b}" for a in ("QUARTER", "YEAR") for b in names)
     assert row.unit == "in millions"
+
+
+def test_a_total_with_another_name_stays_in_its_section(sheet):
+    sheet.row(712, (50, 300, 400), "|2025|2024", BOLD, "right")
+    for y, name in ((700, "Flour"), (650, "Bran")):
+        sheet.put(50, y, name)
+        sheet.row(y - 12, (60, 300, 400), "Home|10|20", align="right")
+        sheet.row(y - 24, (60, 300, 400), "Abroad|30|40", align="right")
+        sheet.row(y - 36, (50, 300, 400), "Worldwide|40|60", align="right")
+    assert [b.row.section for b in sheet.blocks() if b.row] == ["Flour"] * 3 + ["Bran"] * 3

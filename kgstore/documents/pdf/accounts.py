@@ -10,8 +10,8 @@ from kgstore.documents.figures import is_period, is_unit
 from kgstore.documents.pdf.cells import Cell, Span, Strip, columns_of, nearest, overlap, strips_of
 from kgstore.documents.pdf.headers import header_of
 from kgstore.documents.pdf.lines import LEADER, Grid, Line
-from kgstore.documents.pdf.marks import Box
 from kgstore.documents.pdf.outline import in_sections
+from kgstore.documents.pdf.shapes import Box
 from kgstore.documents.sentences import stops_half_way
 from kgstore.documents.tables import Row
 
@@ -212,7 +212,9 @@ def _wrapped(
         )
         said = [row.cells[0] for row in group if row.cells[0].left < margin - 1]
         ruled = any(
-            upper.y < rule.top < lower.y - lower.size / 2 and rule.left < left + 9 < rule.right
+            upper.y < rule.top < lower.y - lower.size / 2
+            and rule.left < left + 9
+            and rule.right > upper.cells[0].right + 3
             for rule in rules
         )
         if (filled and fills) or ruled or len(group) > _MOST_LABELS:
@@ -235,7 +237,7 @@ def _runs_on(upper: Cell, lower: Cell, margin: float) -> bool:
     if upper.text.endswith(":") or upper.bold != lower.bold or is_unit(upper.text):
         return False
     opener = lower.text.partition(" ")[0]
-    if opener.lstrip("(").islower() or stops_half_way(upper.text.lower()):
+    if opener.lstrip("(").islower() or stops_half_way(upper.text.lower()) or upper.text[-1] in "/&":
         return True
     width = (lower.right - lower.left) * (len(opener) + 1) / len(lower.text)
     return bool(margin) and upper.text.count(" ") > 1 and upper.right + width > margin - 20

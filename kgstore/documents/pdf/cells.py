@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kgstore.documents import cleaning
 from kgstore.documents.figures import CLOSING, OPENING, is_figure
 from kgstore.documents.pdf.lines import CELL_GAP, Line, line_of, same_row
-from kgstore.documents.pdf.marks import Word
+from kgstore.documents.pdf.shapes import Word
 
 Span = tuple[float, float]
 _NARROW_GAP = 0.45

@@ -20,6 +20,7 @@ _ALIGNED = 8
 def describe_tables(lines: Sequence[Line], text: Sequence[Line]) -> None:
     """`text` still has the running header, which may be all that states the unit."""
     tables = sorted((line for line in lines if line.table), key=lambda line: line.y)
+    kept = {id(line) for line in lines}
     earlier: Grid | None = None
     for line in tables:
         table = line.table
@@ -42,7 +43,7 @@ def describe_tables(lines: Sequence[Line], text: Sequence[Line]) -> None:
         if 0 < len(texts) - start <= 2 and line.y - above[-1].y < 4 * line.style.size:
             table.caption = " ".join(texts[start:])
         else:
-            table.caption = _title(above, line)
+            table.caption = _title([other for other in above if id(other) in kept], line)
         wrapped = " ".join(texts[-2:])
         is_cut = texts and texts[-1].count(")") > texts[-1].count("(")
         joined = [wrapped] if is_cut and unit_in(wrapped) else [wrapped, *texts]

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from kgstore.documents.pdf.marks import Word
+from kgstore.documents.pdf.shapes import Word
 
 _SCRIPTS = (  # without Arabic's digits, which run from the left, and its punctuation
     "\u0590-\u05ff\u0610-\u061a\u0620-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdcf\ufe70-\ufefc"
@@ -16,12 +14,12 @@ RUN = re.compile(rf"[{_SCRIPTS}]+|[^\W{_SCRIPTS}]+(?:[-.,:/'@][^\W{_SCRIPTS}]+)*
 """What is written in one direction. PDFium orders the letters of a run, but not always the runs."""
 
 
-def is_leftward(words: list["Word"]) -> bool:
+def is_leftward(words: list[Word]) -> bool:
     letters = [bool(LEFTWARD.match(word.text)) for word in words if word.text[0].isalpha()]
     return 2 * sum(letters) >= len(letters) > 0
 
 
-def in_logical_order(words: list["Word"], mirrored: bool) -> Iterator["Word"]:
+def in_logical_order(words: list[Word], mirrored: bool) -> Iterator[Word]:
     """Moves the words of each phrase so that they are read as x grows. On a `mirrored` page, that
     is from the right."""
     rows: list[list[Word]] = []
@@ -41,10 +39,10 @@ def in_logical_order(words: list["Word"], mirrored: bool) -> Iterator["Word"]:
             yield from _embedded(phrase if leftward == mirrored else _reflected(phrase), leftward)
 
 
-def _embedded(phrase: list["Word"], leftward: bool) -> Iterator["Word"]:
+def _embedded(phrase: list[Word], leftward: bool) -> Iterator[Word]:
     """Turns each stretch that runs against the phrase, from its first word to its last."""
 
-    def is_along(word: "Word") -> bool:
+    def is_along(word: Word) -> bool:
         return word.text[0].isalpha() and bool(LEFTWARD.match(word.text)) == leftward
 
     for along, run in groupby(phrase, is_along):
@@ -57,6 +55,6 @@ def _embedded(phrase: list["Word"], leftward: bool) -> Iterator["Word"]:
         yield from words
 
 
-def _reflected(words: list["Word"]) -> list["Word"]:
+def _reflected(words: list[Word]) -> list[Word]:
     ends = words[0].left + words[-1].right
     return [word._replace(left=ends - word.right, right=ends - word.left) for word in words[::-1]]

@@ -10,7 +10,7 @@ from kgstore.documents import cleaning
 from kgstore.documents.blocks import ASIDE, HEADING, MARKER, Block
 from kgstore.documents.pdf.furniture import Page
 from kgstore.documents.pdf.lines import LEADER, Line, in_reading_order
-from kgstore.documents.pdf.marks import Style
+from kgstore.documents.pdf.shapes import Style
 from kgstore.documents.sentences import ends_sentence, stops_half_way, tidy
 from kgstore.documents.tables import table_blocks
 from kgstore.values.documents import CODE, PROSE

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kgstore.documents.pdf.annotations import TICKED, UNTICKED
 from kgstore.documents.pdf.lines import Line, line_of, lines_of
-from kgstore.documents.pdf.marks import Box, Entry, Style, Word
+from kgstore.documents.pdf.shapes import Box, Entry, Style, Word
 
 _MOST_ENTRIES = 1_000
 _REACH = 200
@@ -20,7 +20,9 @@ def with_entries(words: list[Word], entries: Sequence[Entry]) -> tuple[list[Word
     boxes = [entry.box for entry in entries[:_MOST_ENTRIES]]
     replaced: dict[Word, list[Word]] = {}
     lines, loose = [], []
-    for index, (box, value, name) in enumerate(entries):
+    size = words[len(words) // 2].style.size if words else 10
+    ticks_first = sorted(entries, key=lambda entry: entry.value not in (TICKED, UNTICKED))
+    for index, (box, value, name) in enumerate(ticks_first):
         near = phrases if index < _MOST_ENTRIES else []
         row = [p for p in near if box.top - 2 < p[0].y < box.bottom + 0.4 * p[0].style.size]
         left = max((p for p in row if p[0].left < box.left), key=_end, default=None)
@@ -28,21 +30,22 @@ def with_entries(words: list[Word], entries: Sequence[Entry]) -> tuple[list[Word
         beside = [b for b in boxes if b != box and b.top < (box.top + box.bottom) / 2 < b.bottom]
         mates = [b for b in beside if left and _end(left) - 5 < b.left]
         mates = [b for b in mates if not right or b.left < right[0].left]
-        style = Style((left or right or words or [Word("", 0, 0, 0, Style(10))])[0].style.size)
-        y = (left or right)[0].y if left or right else box.bottom - 3  # type: ignore[index]
-        word = Word(value, box.left + 1, box.right - 1, y, style)
+        anchor = (left or right or [Word("", 0, 0, box.bottom - 3, Style(size))])[0]
+        word = Word(value, box.left + 1, box.right - 1, anchor.y, Style(anchor.style.size))
         over = _over(box, near, boxes)
         if not value:
             continue
-        if value in (TICKED, UNTICKED) and right and right[0].left - box.right < 2.5 * style.size:
+        if value in (TICKED, UNTICKED) and right and right[0].left - box.right < 2.5 * size:
             word = word._replace(right=right[0].left - 2)
             replaced[right[0]] = [word, *replaced.get(right[0], right[:1])]
         elif left and (mates or (right and _is_blank_in_sentence(left, right, box))):
-            word = word if mates else word._replace(left=_end(left) + 2, right=right[0].left - 2)  # type: ignore[index]
+            if right and not mates:
+                word = word._replace(left=_end(left) + 2, right=right[0].left - 2)
             replaced[left[-1]] = sorted([*replaced.get(left[-1], left[-1:]), word], key=_left)
         elif label := _label(left, over, box):
+            ticks = [tick for tick in replaced.get(label[0], ()) if tick.text in (TICKED, UNTICKED)]
             replaced |= {own: [] for own in label}
-            lines.append(_pair(line_of(label).text, word._replace(left=label[0].left)))
+            lines.append(_pair(line_of(ticks + label).text, word._replace(left=label[0].left)))
         elif beside and _in_grid(box, boxes):
             loose.append(word)
         else:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from kgstore.documents.pdf.lines import Line
-from kgstore.documents.pdf.marks import Box
+from kgstore.documents.pdf.shapes import Box
 
 _MARGIN = 0.15
 _MARGIN_ROWS = 3

@@ -10,7 +10,7 @@ from kgstore.documents.figures import SIGNS, is_figure
 from kgstore.documents.pdf.accounts import with_accounts
 from kgstore.documents.pdf.cells import Span
 from kgstore.documents.pdf.lines import LEADER, Grid, Line, line_of, lines_of, same_row
-from kgstore.documents.pdf.marks import Box, Word
+from kgstore.documents.pdf.shapes import Box, Word
 from kgstore.documents.sentences import tidy
 from kgstore.documents.tables import Row, looks_like_header
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from kgstore.documents import cleaning
 from kgstore.documents.figures import is_unit
 from kgstore.documents.pdf.cells import Cell, Span, Strip, nearest, overlap
-from kgstore.documents.pdf.marks import Box
+from kgstore.documents.pdf.shapes import Box
 
 _WORD_GAP = 0.42
 _CHANGE = re.compile(r"change|growth|variance|increase", re.IGNORECASE)

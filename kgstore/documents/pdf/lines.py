@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kgstore.documents import cleaning
 from kgstore.documents.blocks import MARKER
-from kgstore.documents.pdf.marks import Style, Word
+from kgstore.documents.pdf.shapes import Style, Word
 from kgstore.documents.sentences import tidy
 from kgstore.documents.tables import Row
 from kgstore.values.documents import Link

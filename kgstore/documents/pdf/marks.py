@@ -1,4 +1,4 @@
-"""What is drawn on a page: its words, rules and pictures. Lengths are points, and y runs down."""
+"""What is drawn on a page: its words, rules and pictures."""
 
 import ctypes
 import math
@@ -13,6 +13,8 @@ from pypdfium2 import raw
 
 from kgstore.documents.pdf import direction
 from kgstore.documents.pdf.annotations import overlay_of
+from kgstore.documents.pdf.shapes import THIN, Box, Entry, Style, Word, turned
+from kgstore.documents.pdf.strokes import unstruck
 
 _WORD = re.compile(r"[^\s\x02\ufffe]*[\x02\ufffe]|\S+")  # PDFium's marks for a line-end hyphen
 _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ud800-\uf8ff\ufffd]")
@@ -21,42 +23,6 @@ _ITALIC = re.compile(r"ital|oblique|-it\b|cmti|cmsl", re.IGNORECASE)
 _MONO = re.compile(r"mono(?!type)|monl|courier|consol|menlo|typewriter|tt\d|code", re.IGNORECASE)
 _FIXED_PITCH, _SLANTED = 1, 64
 _MOST_DRAWINGS, _MOST_SEGMENTS = 20_000, 2_000
-_THIN = 2.5
-
-
-class Style(NamedTuple):
-    size: float
-    bold: bool = False
-    italic: bool = False
-    mono: bool = False
-
-
-class Word(NamedTuple):
-    text: str
-    left: float
-    right: float
-    y: float
-    """Its baseline."""
-    style: Style
-    spaced: bool = True
-    """False for the rest of a word whose font changed half-way."""
-    at: int = 0
-    """Its place in the page's text."""
-
-
-class Box(NamedTuple):
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-
-class Entry(NamedTuple):
-    """A form's field."""
-
-    box: Box
-    value: str
-    name: str
 
 
 class Marks(NamedTuple):
@@ -82,25 +48,25 @@ def marks_on(page: Any) -> tuple[list[Marks], float]:
     text, overlay = page.get_textpage(), overlay_of(page)
     by_turn, found = _words(text), list[Marks]()
     for turn in sorted(by_turn, key=lambda turn: -len(by_turn[turn])) or [0]:
-        shown = _turned(page.get_bbox(), turn)
+        shown = turned(page.get_bbox(), turn)
         words = [w for w in by_turn.get(turn, ()) if _holds(shown, w.left, w.right, w.y - 1)]
-        rules = [_turned(rule, turn) for rule in drawn]
-        strokes = rules + [_turned(stroke, turn) for stroke in overlay.strokes]
-        words = _with_underscores(_unstruck(words, strokes, text.raw, turn), rules)
+        rules = [turned(rule, turn) for rule in drawn]
+        strokes = rules + [turned(stroke, turn) for stroke in overlay.strokes]
+        words = _with_underscores(unstruck(words, strokes, text.raw, turn), rules)
         mirrored = False
         if any(not word.text.isascii() and direction.LEFTWARD.match(word.text) for word in words):
             if mirrored := direction.is_leftward(words):
                 words = [word._replace(left=-word.right, right=-word.left) for word in words]
-                rules = [_turned(rule, turn, mirrored) for rule in drawn]
+                rules = [turned(rule, turn, mirrored) for rule in drawn]
             words = list(direction.in_logical_order(words, mirrored))
         marks = Marks(shown, words, rules)
         if not found:
             entries = [
-                Entry(_turned(place, turn, mirrored), value, name)
+                Entry(turned(place, turn, mirrored), value, name)
                 for place, value, name in overlay.entries
-                if _holds(shown, (box := _turned(place, turn)).left, box.right, box.top + 1)
+                if _holds(shown, (box := turned(place, turn)).left, box.right, box.top + 1)
             ]
-            links = [(_turned(place, turn, mirrored), target) for place, target in overlay.links]
+            links = [(turned(place, turn, mirrored), target) for place, target in overlay.links]
             marks = marks._replace(entries=entries, links=links)
         found.append(marks)
     text.close()
@@ -111,59 +77,11 @@ def _holds(box: Box, left: float, right: float, y: float) -> bool:
     return box.left < (left + right) / 2 < box.right and box.top < y < box.bottom
 
 
-def _unstruck(words: list[Word], rules: list[Box], page: Any, turn: int) -> list[Word]:
-    """Without the letters that have a line drawn through them."""
-    levels = defaultdict(list)
-    for rule in rules:
-        if rule.bottom - rule.top < _THIN < rule.right - rule.left:
-            levels[round((rule.top + rule.bottom) / 2)].append(rule)
-    near: dict[tuple[float, float], list[Box]] = {}
-    crossed = defaultdict(list)
-    for index, (_, left, right, y, style, *_) in enumerate(words if levels else ()):
-        if (y, style.size) not in near:
-            heights = range(round(y - 0.48 * min(style.size, 99)), round(y - 0.16 * style.size) + 1)
-            near[y, style.size] = [rule for height in heights for rule in levels.get(height, ())]
-        for rule in near[y, style.size][:_MOST_SEGMENTS]:
-            if rule.left < right - 1 and left + 1 < rule.right:
-                crossed[rule].append(index)
-    strokes = defaultdict(list)
-    for rule, indexes in crossed.items():
-        own = [words[index] for index in indexes]
-        # A line that runs on past the words is part of a table or a drawing.
-        reach = 1.2 * own[0].style.size
-        if (
-            min(w.left for w in own) - reach < rule.left
-            and rule.right < max(w.right for w in own) + reach
-        ):
-            for index in indexes:
-                strokes[index].append(rule)
-    kept, box, gap = list[Word](), raw.FS_RECTF(), None
-    for index, word in enumerate(words):
-        if index in strokes:
-            letters = ""
-            for offset, letter in enumerate(word.text):
-                raw.FPDFText_GetLooseCharBox(page, word.at + offset, box)
-                place = _turned((box.left, box.bottom, box.right, box.top), turn)
-                middle = (place.left + place.right) / 2
-                letters += letter * all(not s.left < middle < s.right for s in strokes[index])
-            struck_first = not word.text.startswith(letters[:1])
-            word = word._replace(text=letters, spaced=not struck_first or letters[0].isalnum())
-        # The next word takes its room, or the gap would pass for one between cells.
-        if gap and abs(gap.y - word.y) < 1 and word.left - gap.left > 0:
-            if word.left - gap.right < word.style.size:
-                word = word._replace(left=gap.left)
-        elif gap and kept and abs(gap.y - kept[-1].y) < 1:
-            kept[-1] = kept[-1]._replace(right=max(gap.right, kept[-1].right))
-        gap = None if word.text else word
-        kept += [word] * bool(word.text)
-    return kept
-
-
 def _with_underscores(words: list[Word], rules: list[Box]) -> list[Word]:
     """TeX draws the underscore of a name such as LOG_LEVEL as a short rule."""
     dashes = defaultdict(list)
     for rule in rules:
-        if rule.bottom - rule.top < 1 and _THIN < rule.right - rule.left < 10:
+        if rule.bottom - rule.top < 1 and THIN < rule.right - rule.left < 10:
             dashes[round(rule.bottom)].append(rule)
     for index in range(1, len(words) if dashes else 0):
         before, word = words[index - 1 : index + 1]
@@ -173,13 +91,6 @@ def _with_underscores(words: list[Word], rules: list[Box]) -> list[Word]:
         ):
             words[index] = word._replace(text=f"_{word.text}", left=before.right, spaced=False)
     return words
-
-
-def _turned(box: tuple[float, ...], turn: int, mirrored: bool = False) -> Box:
-    left, bottom, right, top = box
-    for _ in range(turn):
-        left, bottom, right, top = bottom, -right, top, -left
-    return Box(-right, -top, -left, -bottom) if mirrored else Box(left, -top, right, -bottom)
 
 
 def _words(page: Any) -> dict[int, list[Word]]:
@@ -210,11 +121,11 @@ def _words(page: Any) -> dict[int, list[Word]]:
         for (style, turn), begin, stop in parts:
             raw.FPDFText_GetCharOrigin(handle, begin, x, y)
             raw.FPDFText_GetLooseCharBox(handle, stop - 1, last)
-            origin = _turned((x.value, y.value, x.value, y.value), turn)
-            right = _turned((last.left, last.bottom, last.right, last.top), turn).right
+            origin = turned((x.value, y.value, x.value, y.value), turn)
+            right = turned((last.left, last.bottom, last.right, last.top), turn).right
             left = origin.left
             if two_way and direction.LEFTWARD.match(text, begin):
-                boxes = [_turned(page.get_charbox(n, loose=True), turn) for n in range(begin, stop)]
+                boxes = [turned(page.get_charbox(n, loose=True), turn) for n in range(begin, stop)]
                 left, right = min(box.left for box in boxes), max(box.right for box in boxes)
             if shown := _shown(text[begin:stop]):
                 word = Word(shown, left, right, origin.top, style, begin == start, begin)
@@ -278,5 +189,5 @@ def _rules(path: Any, matrix: Any) -> Iterator[tuple[float, ...]]:
         for points in pairwise(figure) if stroked.value else [figure]:
             xs, ys = zip(*points, strict=True)
             thin, long = sorted((max(xs) - min(xs), max(ys) - min(ys)))
-            if thin < _THIN and long > max(1.5 * thin, 1):
+            if thin < THIN and long > max(1.5 * thin, 1):
                 yield min(xs), min(ys), max(xs), max(ys)

@@ -6,7 +6,7 @@ from statistics import median
 from typing import Any
 
 from kgstore.documents.pdf.lines import Line, follows, line_of, lines_of
-from kgstore.documents.pdf.marks import Style, Word
+from kgstore.documents.pdf.shapes import Style, Word
 
 _LONG_SIDE_PIXELS = 1_600
 _PROSE_CHARACTERS = 25

@@ -49,13 +49,16 @@ def in_sections(
         level = _Level(
             text.rstrip(":. "), margin - 9 if centred else label.left, label.bold, bool(row.spans)
         )
+        # A row that ends each of several sections, such as "Worldwide", is their total.
+        is_last = all(below.spans for below in rows[index + 1 : index + 2])
+        ends = is_last and not row.spans and counts[row.cells[0]] > 1 and sections > 1
         is_total = bool(_TOTAL.match(text))
         if path and path[-1].indents is None and path[-1].is_section:
             path[-1].indents = level.left > path[-1].left + _INDENT and path[-1].left >= margin
             path[-1].nests = level.is_section
         elif text:
             run = next((n for n, below in enumerate(rows[index : index + 3]) if not below.spans), 3)
-            _leave(path, level, run, is_total)
+            _leave(path, level, run, is_total or ends)
             # An empty line ends a section that no indent marks, unless it is the only one.
             if gaps[index] > wide and sections > 1 and not (row.spans or is_total):
                 flat = [n for n, above in enumerate(path) if above.is_section][-1:]

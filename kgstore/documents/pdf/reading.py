@@ -27,7 +27,8 @@ from kgstore.documents.pdf.forms import with_entries
 from kgstore.documents.pdf.furniture import Page, remove_furniture
 from kgstore.documents.pdf.grids import lines_and_tables, with_unruled_tables
 from kgstore.documents.pdf.links import tie_links
-from kgstore.documents.pdf.marks import Box, marks_on
+from kgstore.documents.pdf.marks import marks_on
+from kgstore.documents.pdf.shapes import Box
 from kgstore.values.documents import PROSE
 
 _CAPTION_CHARACTERS = 200
