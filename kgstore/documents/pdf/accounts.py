@@ -10,8 +10,8 @@ from kgstore.documents.figures import is_period, is_unit
 from kgstore.documents.pdf.cells import Cell, Span, Strip, columns_of, nearest, overlap, strips_of
 from kgstore.documents.pdf.headers import header_of
 from kgstore.documents.pdf.lines import LEADER, Grid, Line
-from kgstore.documents.pdf.marks import Box
 from kgstore.documents.pdf.outline import in_sections
+from kgstore.documents.pdf.shapes import Box
 from kgstore.documents.sentences import stops_half_way
 from kgstore.documents.tables import Row
 
@@ -164,7 +164,8 @@ def _head(
                 and (len(final.text) > 12 or "(" in final.text)
             ):
                 break  # a title
-            if row.has_figures and row.cells[0].right < edge:
+            is_apart = head and labels and head[0].y - row.y > 3.5 * row.size
+            if is_apart or (row.has_figures and row.cells[0].right < edge):
                 break
             head, sections = ([row, *labels, *head], sections) if head else ([row], labels)
             labels = []
@@ -176,7 +177,7 @@ def _head(
 
 
 def _rows(body: list[Strip], columns: list[Span], labels: int, rules: Sequence[Box]) -> list[Row]:
-    rows, firsts = [], []
+    rows, firsts, gaps, above = [], [], [], body[0].y
     for group in _wrapped(body, columns[0][0], columns[labels][0], columns[1][0], rules):
         texts: list[list[str]] = [[] for _ in columns]
         for strip in group:
@@ -186,7 +187,9 @@ def _rows(body: list[Strip], columns: list[Span], labels: int, rules: Sequence[B
         cells = [cleaning.join_lines(lines) for lines in texts]
         rows.append(Row(0, cells, spans=None if any(cells[1:]) else True))
         firsts.append(group[0].cells[0])
-    return list(in_sections(rows, firsts))
+        gaps.append(group[0].y - above)
+        above = group[-1].y
+    return list(in_sections(rows, firsts, gaps))
 
 
 def _wrapped(
@@ -209,7 +212,9 @@ def _wrapped(
         )
         said = [row.cells[0] for row in group if row.cells[0].left < margin - 1]
         ruled = any(
-            upper.y < rule.top < lower.y - lower.size / 2 and rule.left < left + 9 < rule.right
+            upper.y < rule.top < lower.y - lower.size / 2
+            and rule.left < left + 9
+            and rule.right > upper.cells[0].right + 3
             for rule in rules
         )
         if (filled and fills) or ruled or len(group) > _MOST_LABELS:
@@ -217,7 +222,7 @@ def _wrapped(
         elif label.left >= margin - 1 or not said:
             joins = lower.y - upper.y < (2.5 if fills else 1.4) * lower.size
         else:
-            close = lower.y - upper.y < 1.5 * lower.size
+            close = lower.y - upper.y < (2 if label.text[0].islower() else 1.5) * lower.size
             # Where rows are padded, the lines of a label are closer than they.
             padded = pitch > 1.3 * lower.size and lower.y - upper.y > 0.95 * pitch
             # Below its figures, a label's line is nearer to them than to the next row.
@@ -232,7 +237,7 @@ def _runs_on(upper: Cell, lower: Cell, margin: float) -> bool:
     if upper.text.endswith(":") or upper.bold != lower.bold or is_unit(upper.text):
         return False
     opener = lower.text.partition(" ")[0]
-    if opener.lstrip("(").islower() or stops_half_way(upper.text.lower()):
+    if opener.lstrip("(").islower() or stops_half_way(upper.text.lower()) or upper.text[-1] in "/&":
         return True
     width = (lower.right - lower.left) * (len(opener) + 1) / len(lower.text)
     return bool(margin) and upper.text.count(" ") > 1 and upper.right + width > margin - 20
