@@ -16,6 +16,8 @@ from .store.connections import Connections as Connections
 from .values.asking import OpenQuestion as OpenQuestion
 from .values.options import BuildOptions as BuildOptions
 from .values.options import Reasoning as Reasoning
+from .values.parts import Parts as Parts
+from .values.parts import Span as Span
 from .values.question import Question as Question
 from .values.replies import Citation as Citation
 from .values.replies import Hit as Hit

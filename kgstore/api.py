@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from itertools import islice
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, Self, TextIO, overload
+from typing import Any, Self, TextIO, Unpack, overload
 
 from kgstore.analysis.coverage import note_coverage
 from kgstore.analysis.explanation import Explanation, explain, pick_graph
@@ -39,7 +39,7 @@ from kgstore.pipeline.emotions import Emotions, emotions_of
 from kgstore.pipeline.pipeline import Pipeline
 from kgstore.pipeline.remote import Remote
 from kgstore.pipeline.warming import warm
-from kgstore.store import catalog
+from kgstore.store import catalog, readings
 from kgstore.store.catalog import Entry
 from kgstore.store.connections import Connections
 from kgstore.store.corpus import (
@@ -51,7 +51,7 @@ from kgstore.store.questions import stored_question
 from kgstore.store.retrying import retrying
 from kgstore.store.subgraphs import read_subgraphs
 from kgstore.store.values import plain
-from kgstore.values.asking import OpenQuestion
+from kgstore.values.asking import OpenQuestion, Setting
 from kgstore.values.options import OPEN, SCIENCE, BuildOptions, Reasoning
 from kgstore.values.question import Question
 from kgstore.values.replies import Reply, Search
@@ -161,10 +161,12 @@ class KGStore:
         reasoning: Reasoning | None = None,
         *,
         wait: bool = True,
+        **setting: Unpack[Setting],
     ) -> Reply:
-        """Answer an open question from the corpus, with quotes; or say that it is not found.
-        Without `wait`, long documents count only as far as they have been extracted."""
-        request, solver = _request(question, reasoning, wait=wait), self._pipeline.asking
+        """Answer an open question from the corpus, or quote what speaks to it.
+        Without `wait`, long documents count only as far as they have been extracted.
+        `history`, `source`, `where`, `since` and `until` are as an OpenQuestion has them."""
+        request, solver = _request(question, reasoning, setting, wait=wait), self._pipeline.asking
         if self._remote and (reply := self._remote.ask(self._options, request)):
             return reply
         return retrying(lambda: solver.recall(request) or solver.ask(self._extracted(request)))
@@ -176,9 +178,10 @@ class KGStore:
         *,
         top: int = 5,
         wait: bool = True,
+        **setting: Unpack[Setting],
     ) -> Search:
         """The passages of the corpus that bear on a question. Nothing is stored."""
-        request = _request(question, reasoning, top=top, wait=wait)
+        request = _request(question, reasoning, setting, top=top, wait=wait)
         if self._remote and (found := self._remote.search(self._options, request)):
             return found
         return retrying(lambda: search(self._database, self._options, self._extracted(request)))
@@ -197,7 +200,7 @@ class KGStore:
         """What `answer` or `ask` would give, if that is stored and current. No model runs."""
         if isinstance(question, Question):
             return retrying(lambda: self._pipeline.recall(question, self._reasoning(reasoning)))
-        return retrying(lambda: self._pipeline.asking.recall(_request(question, reasoning)))
+        return retrying(lambda: self._pipeline.asking.recall(_request(question, reasoning, {})))
 
     def evaluate_open(
         self,
@@ -435,12 +438,9 @@ class KGStore:
     def _answered_anew(self, entry: Entry) -> Entry:
         log.warning("Text that %s was answered from has been removed. Asking it again.", entry.id)
         options = dataclasses.replace(self._options, corpus=entry.corpus or "", kind=SCIENCE)
-        store, question = (
-            self.with_options(options),
-            OpenQuestion(question=entry.question, id=entry.id),
-        )
+        store = self.with_options(options)
         if entry.kind == OPEN:
-            store.ask(question)
+            store.ask(question := readings.stored_question(self._database, entry.graph))
             key = question.key
         else:
             store.answer(with_choices := stored_question(self._database, entry.graph))
@@ -466,11 +466,17 @@ def _refuse_workers(workers: int | None) -> None:
 
 
 def _request(
-    question: str | OpenQuestion | Request, reasoning: Reasoning | None, **rest: Any
+    question: str | OpenQuestion | Request,
+    reasoning: Reasoning | None,
+    setting: Setting,
+    **rest: Any,
 ) -> Request:
     if isinstance(question, Request):
         return question
-    asked = question if isinstance(question, OpenQuestion) else OpenQuestion(question=question)
+    if isinstance(question, OpenQuestion):
+        asked = dataclasses.replace(question, **setting) if setting else question
+    else:
+        asked = OpenQuestion(question=question, **setting)
     return Request(asked, reasoning or Reasoning(), **rest)
 
 

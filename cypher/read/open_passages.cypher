@@ -4,8 +4,10 @@ RETURN excerpt.kg_key AS key, excerpt['rank_' + $method] AS rank, excerpt[$metho
        excerpt.title AS title, excerpt.heading AS heading, excerpt.page AS page,
        excerpt.record AS record, COLLECT {
          MATCH (excerpt)-[edge:SUPPORTED_BY]->(s)
-         RETURN [s.kg_key, s.text, s.source, s.line, s.page, '', s.original, s.form, '',
-                 s {.block, .marker, .depth, .columns, .cells, .section, .caption, .unit}]
-         ORDER BY edge.position
+         RETURN [
+           [s.kg_key, s.text, s.source, s.line, s.page, '', s.original, s.form, '',
+            s {.block, .marker, .depth, .columns, .cells, .section, .caption, .unit}],
+           edge.older
+         ] ORDER BY edge.position
        } AS sentences
 ORDER BY rank, score DESC, key

@@ -1,4 +1,4 @@
-// The answers to open questions: a row for each, and one for "not found". `best` marks the winner.
+// The answers to open questions: a row for each, and one for "none of them". `best` marks the winner.
 // A reading is one path to an answer, and its level is the number of its further passages.
 UNWIND $graphs AS graph
 MATCH (built:Graph {kg_key: graph})
@@ -28,25 +28,27 @@ CALL (answers, total, needed, found) {
   WITH *, COLLECT {
     MATCH (reading)-[hop:SUPPORTED_BY]->(s)
     RETURN s {.source, .line, .page, link: hop.link, heading: hop.heading, excerpt: hop.excerpt,
-              quote: coalesce(s.original, s.text)} AS cited ORDER BY hop.rank
+              key: s.kg_key, quote: coalesce(s.original, s.text)} AS cited ORDER BY hop.rank
   } AS cited
   WITH place, reading.level AS level, sum(share) AS share, collect({
     score: score, share: share, way: reading.way, cited: cited,
+    claim: reading {.outcome, .items, .working},
     scores: reading {
       .margin, .strength, .lead, .sure, .short, .bridge, .uncovered, .far, .stranger, .unknown,
-      .foreign, .echo, .misfit, .early, .lone, .cell, share: reading[$method]
+      .foreign, .echo, .misfit, .early, .lone, .cell, .relevance, .quoted, .loose, .follows,
+      .absent, share: reading[$method]
     },
-    steps: reduce(steps = [], hop IN cited | steps + [
-      {relation: 'link', text: hop.link},
-      hop {relation: 'sentence', text: hop.quote, .source, .line, .page}
-    ])
+    steps: reduce(steps = [], hop IN cited | steps
+      + [link IN [hop.link] WHERE link <> '' | {relation: 'link', text: link}]
+      + hop {relation: 'sentence', text: hop.quote, .source, .line, .page}
+    )
   }) AS paths ORDER BY level
   WITH place, sum(share) AS probability,
        collect({level: level, share: share, scorers: {reader: share}, paths: paths}) AS levels
   RETURN toString(place + 1) AS label, answers[place].paths[0].reading.text AS text,
          probability AS score, probability, found AND place = 0 AS best, levels ORDER BY place
   UNION ALL
-  RETURN 'none' AS label, 'Not found' AS text, needed AS score, 1 / total AS probability,
+  RETURN 'none' AS label, 'No sure answer' AS text, needed AS score, 1 / total AS probability,
          NOT found AS best, [{level: 0, share: needed, scorers: {threshold: needed}, paths: [{
            score: 0.0, share: needed, scores: {}, cited: [],
            steps: [{relation: 'threshold', text: 'The probability that an answer needs.'}]

@@ -9,8 +9,9 @@ CALL (graph) {
   SET excerpt = row.properties
   WITH row, excerpt
   UNWIND range(0, size(row.sentences) - 1) AS position
-  MATCH (sentence:Sentence {kg_key: row.sentences[position]})
-  CREATE (excerpt)-[:SUPPORTED_BY {position: position}]->(sentence)
+  MATCH (sentence:Sentence {kg_key: row.sentences[position][0]})
+  CREATE (excerpt)-[edge:SUPPORTED_BY {position: position}]->(sentence)
+  SET edge += row.sentences[position][1]
 }
 CALL (graph) {
   UNWIND $readings AS row

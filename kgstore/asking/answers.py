@@ -21,14 +21,9 @@ _YEAR = re.compile(r"(?:in )?(?:1[5-9]|20)\d\d")
 _PRICE = re.compile(r"\d|dollar|euro|pound|cent|free|nothing")
 _WANTS_NAME = re.compile(r"^(?:who|where)\b|\bplace of\b|\b(?:who|whom|where)\?")
 _WANTS_FLAG = re.compile(r"\b(?:what|which) (?:[\w-]+ )?(?:flag|switch)\b")
-_WANTS_STEPS = re.compile(r"^how (?:(?:do|can|should|would) (?:i|we|you|one)|to)\b")
 _BIRTH, _DEATH = re.compile(r"\bb(?:orn|irth)"), re.compile(r"\bd(?:ie[ds]?|eath)\b")
 _IDENTIFIER = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*|\w+(?:[_.]\w+)+")
 _PATH = re.compile(r"(?<![\w/:])(?:~|\.\.?|\$\w+)?(?:/\.?\w[\w-]*(?:\.\w+)*)+")
-
-
-def wants_sentence(question: str) -> bool:
-    return bool(_WANTS_STEPS.search(question.lower()))
 
 
 def misfits(question: str, answer: str) -> bool:

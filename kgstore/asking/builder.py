@@ -1,65 +1,78 @@
-"""From an open question to its readings. It holds no Cypher, and keeps nothing between calls."""
+"""From an open question to its readings: find, walk, rerank and read. It holds no Cypher, and keeps
+nothing between calls."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from math import exp
 
-from kgstore.asking import comparisons, verdicts
+from kgstore.asking import comparisons, quotes, verdicts
 from kgstore.asking.answers import form_of
-from kgstore.asking.bridges import steps_of
-from kgstore.asking.library import Chain, Library, likeliest
-from kgstore.asking.links import link_of
+from kgstore.asking.blocks import whole_blocks
+from kgstore.asking.figures import figures
+from kgstore.asking.finding import find
+from kgstore.asking.library import Library, likeliest
+from kgstore.asking.older import older_wordings
+from kgstore.asking.query import Query, nothing_matches, query_for
 from kgstore.asking.reading import Asked, context_of
+from kgstore.asking.spans import Shares, spans
+from kgstore.asking.wording import COUNT, FACT, ITEMS, KEYWORDS, kind_of, recased
 from kgstore.core.progress import log
+from kgstore.corpus.walking import Walker
 from kgstore.extraction.statements import wants_verdict
+from kgstore.language import english
+from kgstore.language.words import stems
 from kgstore.values.asking import (
     COMPARISON,
+    NO,
     PASSAGE,
     PATH,
     STEPS,
     VERDICT,
+    YES,
     AnswerPath,
-    Hop,
     OpenGraph,
+    OpenQuestion,
     Retrieved,
 )
-from kgstore.values.walk import DIRECT, MARGINAL, MAX, WALK_METHODS, Route, WalkWeights
+from kgstore.values.options import BuildOptions
+from kgstore.values.walk import DIRECT, MARGINAL, OWN, WALK_METHODS, WalkWeights
 
 PASSAGES_SHOWN = 5
 _PASSAGES_READ, _FAINT = 3, 0.1
-_ROUTES_READ, _FAINT_ROUTE = 2, 0.08
-_CHAINS = 4
+_PASSAGES_QUOTED, _FAINT_QUOTED = 4, 0.03
 _FEW_WORDS = 4
-
-_Shares = Mapping[str, Mapping[str, float]]
-"""By passage and method."""
+_UNRANKED = -5.0
 
 
-def build(question: str, library: Library) -> OpenGraph:
-    asked = library.look_up(question, WalkWeights())
-    readings = _pooled(list(_with_doubts(asked, _readings(asked, library), library)))
-    return OpenGraph(retrieved_for(asked, readings, library), readings)
+def build(question: OpenQuestion, walker: Walker, options: BuildOptions) -> OpenGraph:
+    query = query_for(question, walker)
+    if query.remarks.note:
+        return OpenGraph([], [], query.remarks)
+    library = Library(walker, options, query.focus)
+    walk = find(query, library, WalkWeights())
+    if not walk.candidates:
+        return OpenGraph([], [], query.remarks._replace(note=nothing_matches(query)))
+    best = library.excerpts(list(walk.scores[MARGINAL])[:PASSAGES_SHOWN])
+    text = recased(query.text, (excerpt.passage.text for excerpt in best))
+    asked, kind = Asked.of(text, walk), kind_of(query.question)
+    if kind == KEYWORDS:
+        asked = asked._replace(text=f"What is the {text}?")
+    marked, weighed = _first_readings(asked, kind, library)
+    quoted = _to_read(asked, (OWN, DIRECT), _PASSAGES_QUOTED, _FAINT_QUOTED)
+    own = {key: walk.scores[OWN].get(key) or shares[DIRECT] for key, shares in quoted.items()}
+    scores = quotes.scored(asked, own, marked, library)
+    likely = quotes.likeliest_sentences(scores, own)
+    others = _further_readings(asked, kind, quoted, likely, library, bool(weighed))
+    readings = _pooled(_with_doubts(asked, query, [*marked, *weighed, *others], likely, library))
+    remarks = query.remarks._replace(missing=_missing(query.question, walk.absent))
+    return OpenGraph(_retrieved(asked, readings, scores, library), readings, remarks)
 
 
-def retrieved_for(
-    asked: Asked, readings: Sequence[AnswerPath], library: Library
-) -> list[Retrieved]:
-    """Each method's best passages, and those that a reading cites."""
-    scores = asked.walk.scores
-    best = {method: list(scores[method])[:PASSAGES_SHOWN] for method in WALK_METHODS}
-    keys = [key for method in WALK_METHODS for key in best[method]]
-    keys += [hop.passage.key for reading in readings for hop in reading.hops]
-    return [
-        Retrieved(
-            passage,
-            {method: scores[method].get(passage.key, 0.0) for method in WALK_METHODS},
-            {m: best[m].index(passage.key) + 1 for m in WALK_METHODS if passage.key in best[m]},
-        )
-        for passage, _ in library.excerpts(dict.fromkeys(keys))
-    ]
-
-
-def _readings(asked: Asked, library: Library) -> Iterator[AnswerPath]:
-    question, shares = asked.masked, _to_read(asked)
+def _first_readings(
+    asked: Asked, kind: str, library: Library
+) -> tuple[list[AnswerPath], list[AnswerPath]]:
+    """The spans; and the answers of a question about two things, which has its own searches."""
+    question, shares = asked.masked, _to_read(asked, (MARGINAL, DIRECT), _PASSAGES_READ, _FAINT)
     pair, yes_or_no = comparisons.pair_in(question, "or"), wants_verdict(question)
     weighed: list[AnswerPath] = []
     if pair:
@@ -70,71 +83,47 @@ def _readings(asked: Asked, library: Library) -> Iterator[AnswerPath]:
         weighed = comparisons.likeness(question, library)
         if not weighed and library.judge:
             weighed = verdicts.both(question, library)
+        return [], weighed
     if weighed:  # no one passage answers such a question, so only `direct` still tries
-        yield from weighed
-        shares = {key: {DIRECT: found[DIRECT]} for key, found in shares.items() if DIRECT in found}
-    if yes_or_no and not pair:
+        shares = _only_direct(shares)
+    return list(
+        spans(asked, shares, library, far=not weighed and kind in (FACT, COUNT, ITEMS))
+    ), weighed
+
+
+def _further_readings(
+    asked: Asked,
+    kind: str,
+    shares: Shares,
+    likely: Mapping[str, float],
+    library: Library,
+    is_weighed: bool,
+) -> Iterator[AnswerPath]:
+    """Those that begin at the likeliest sentences."""
+    shares = _only_direct(shares) if is_weighed else shares
+    if wants_verdict(asked.masked) and not comparisons.pair_in(asked.masked, "or"):
         if library.judge:
-            yield from verdicts.yes_or_no(asked, shares, library)
-        elif not weighed:
+            yield from verdicts.yes_or_no(asked, shares, likely, library)
+        elif not is_weighed:
             log.warning("It takes a judge to answer yes or no. Leave out --judge none.")
         return
-    steps = [] if weighed else steps_of(question)
-    chains = library.follow(steps)[:_CHAINS] if steps else []
-    for chain in chains:
-        walked = {MARGINAL: chain.share, MAX: chain.share}
-        yield AnswerPath(chain.answer, STEPS, chain.hops, chain.scores, walked)
-    routes = () if weighed else _of_routes(asked, library)
-    for reading in (*_of_passages(asked, shares, library), *routes):
-        yield reading._replace(scores={**reading.scores, "early": _early(reading, chains)})
+    yield from whole_blocks(asked, kind, shares, likely, library)
+    excerpts = {excerpt.passage.key: excerpt for excerpt in library.excerpts(shares)}
+    for reading in figures(asked.text, [excerpt.passage for excerpt in excerpts.values()]):
+        last = reading.hops[-1].passage.key
+        context = context_of(excerpts[last], excerpts[last].passage.sentences)
+        scores = {"stranger": asked.strangers(context), **reading.scores}
+        yield reading._replace(scores=scores, shares=shares[last])
 
 
-def _with_doubts(
-    asked: Asked, readings: Iterable[AnswerPath], library: Library
-) -> Iterator[AnswerPath]:
-    """The span reader learnt from short questions. On those, its margin and a missing name say
-    much; on long ones, whose parts lie in several passages, they say little."""
-    short = exp(-max(0, len(asked.walk.idf) - _FEW_WORDS) / _FEW_WORDS)
-
-    def context(keys: Iterable[str]) -> str:
-        return " ".join(context_of(e, e.passage.sentences) for e in library.excerpts(keys))
-
-    nearest = context(list(asked.walk.scores[DIRECT])[:PASSAGES_SHOWN])
-    unknown = asked.strangers(nearest)
-    for reading in readings:
-        scores = dict(reading.scores)
-        scores["stranger"] *= 1 if reading.way in (VERDICT, COMPARISON) else short
-        if reading.way in (PASSAGE, PATH, STEPS):
-            scores |= {
-                "short": short,
-                "sure": short * scores["margin"],
-                "lead": max(0.0, scores["margin"]),
-                "unknown": short * unknown,
-                "foreign": short
-                * asked.is_foreign(context(h.passage.key for h in reading.hops), nearest),
-                "lone": float(reading.way != PASSAGE and not reading.level),
-            }
-        yield reading._replace(scores=scores)
+def _only_direct(shares: Shares) -> Shares:
+    return {key: {DIRECT: found[DIRECT]} for key, found in shares.items() if DIRECT in found}
 
 
-def _early(reading: AnswerPath, chains: Sequence[Chain]) -> float:
-    """How surely its passage is only a step on the way. Asked when a film's director was born,
-    the span reader gladly gives the film's year."""
-    key = reading.hops[-1].passage.key
-    return max(
-        (
-            exp(chain.confidence)
-            for chain in chains
-            if key != chain.hops[-1].passage.key and any(key == h.passage.key for h in chain.hops)
-        ),
-        default=0.0,
-    )
-
-
-def _to_read(asked: Asked) -> _Shares:
+def _to_read(asked: Asked, methods: tuple[str, str], most: int, faint: float) -> Shares:
+    """The best passages by each of two methods, of which the second is `direct`."""
     scores = asked.walk.scores
-    walked = likeliest(scores[MARGINAL], _PASSAGES_READ, _FAINT)
-    direct = likeliest(scores[DIRECT], _PASSAGES_READ, _FAINT)
+    walked, direct = (likeliest(scores[method], most, faint) for method in methods)
     return {
         key: {
             method: scores[method][key]
@@ -145,38 +134,85 @@ def _to_read(asked: Asked) -> _Shares:
     }
 
 
-def _of_passages(asked: Asked, shares: _Shares, library: Library) -> Iterator[AnswerPath]:
-    for key, findings in zip(shares, library.read(asked, [[key] for key in shares]), strict=True):
-        for answer, hop, scores in findings:
-            yield AnswerPath(answer, PASSAGE, (hop,), scores, shares[key])
+def _with_doubts(
+    asked: Asked,
+    query: Query,
+    readings: Sequence[AnswerPath],
+    likely: Mapping[str, float],
+    library: Library,
+) -> list[AnswerPath]:
+    """The span reader learnt from short questions. On those, its margin and a missing name say
+    much; on long ones, whose parts lie in several passages, they say little."""
+    walk, kind = asked.walk, kind_of(query.question)
+    short = exp(-max(0, len(walk.idf) - _FEW_WORDS) / _FEW_WORDS)
+    relevance = {passage.key: passage.scores.get("relevance", 0.0) for passage in walk.candidates}
+
+    def context(keys: Sequence[str]) -> str:
+        return " ".join(context_of(e, e.passage.sentences) for e in library.excerpts(keys))
+
+    nearest = context(list(walk.scores[DIRECT])[:PASSAGES_SHOWN])
+    unknown, doubted = asked.strangers(nearest), []
+    for reading in readings:
+        scores, keys = dict(reading.scores), [hop.passage.key for hop in reading.hops]
+        scores["stranger"] *= 1 if reading.way in (VERDICT, COMPARISON) else short
+        scores["follows"] = float(bool(query.carried))
+        scores["absent"] = asked.lacking_stems(walk.absent)
+        if reading.way != COMPARISON:
+            scores["relevance"] = max(relevance.get(key, _UNRANKED) for key in keys)
+            scores.setdefault(
+                "quoted", max(likely.get(hop.sentence.key, 0.0) for hop in reading.hops)
+            )
+        if reading.way in (PASSAGE, PATH, STEPS):
+            scores |= {
+                "short": short,
+                "sure": short * scores["margin"],
+                "lead": max(0.0, scores["margin"]),
+                "unknown": short * unknown,
+                "foreign": short * asked.is_foreign(context(keys), nearest),
+                "lone": float(reading.way != PASSAGE and not reading.level),
+                "loose": float(kind not in (FACT, COUNT)),
+            }
+        outcome = VERDICT if reading.answer in (YES, NO) else reading.outcome
+        doubted.append(reading._replace(scores=scores, outcome=outcome))
+    return doubted
 
 
-def _of_routes(asked: Asked, library: Library) -> Iterator[AnswerPath]:
-    """The first two passages of the likeliest paths, read together."""
-    routes: dict[frozenset[str], Route] = {}
-    for share, strides in asked.walk.routes:
-        if len(strides) > 1:
-            keys = frozenset(stride.passage for stride in strides[:2])
-            earlier = routes.get(keys, Route(0.0, strides[:2]))
-            routes[keys] = earlier._replace(share=earlier.share + share)
-    best = sorted(routes.values(), key=lambda route: -route.share)[:_ROUTES_READ]
-    best = [route for route in best if route.share >= max(_FAINT_ROUTE, best[0].share / 3)]
-    texts = [[stride.passage for stride in route.strides] for route in best]
-    for route, findings in zip(best, library.read(asked, texts), strict=True):
-        for answer, hop, scores in findings:
-            hops = {h.sentence.key: h for h in (*_bridge(asked, route, library), hop)}
-            walked = {MARGINAL: route.share, MAX: route.share}
-            yield AnswerPath(answer, PATH, tuple(hops.values()), scores, walked)
+def _missing(question: str, absent: frozenset[str]) -> list[str]:
+    """Nouns and names. That the documents never say "get" tells nobody anything."""
+    return [
+        word
+        for word in dict.fromkeys(re.findall(r"\w[\w.-]*\w", question))
+        if not absent.isdisjoint(stems(word)[:1]) and word.lower() not in english.FUNCTION_WORDS
+        if len(word) > 2 and english.lemmas(word).keys() <= {"NOUN", "ADJ"}
+    ]
 
 
-def _bridge(asked: Asked, route: Route, library: Library) -> Iterator[Hop]:
-    """The sentence that joins its two passages."""
-    first, second = library.excerpts(stride.passage for stride in route.strides)
-    key, entity = route.strides[1].sentence, route.strides[1].entity or ""
-    joining = [(first, s) for s in first.passage.sentences if s.key == key]
-    joining += [(second, s) for s in second.passage.sentences if entity in s.text]
-    for excerpt, sentence in joining[:1]:
-        yield Hop(excerpt.passage, sentence, link_of(excerpt, sentence, entity, asked.text))
+def _retrieved(
+    asked: Asked, readings: Sequence[AnswerPath], sentences: quotes.Scores, library: Library
+) -> list[Retrieved]:
+    """Each method's best passages, those that may be cited, and their older versions."""
+    scores = asked.walk.scores
+    best = {method: list(scores[method])[:PASSAGES_SHOWN] for method in WALK_METHODS}
+    cited = [*sentences, *(hop.passage.key for reading in readings for hop in reading.hops)]
+    older = older_wordings(dict.fromkeys(cited), library)
+    keys = [key for method in WALK_METHODS for key in best[method]] + cited
+    raw = {passage.key: passage.scores for passage in asked.walk.candidates}
+    retrieved = []
+    for excerpt in library.excerpts(
+        dict.fromkeys([*keys, *(hop.passage.key for hop in older.values())])
+    ):
+        key, own = excerpt.passage.key, excerpt.passage.sentences
+        shares = {method: scores[method].get(key, 0.0) for method in (*WALK_METHODS, OWN)}
+        uncovered = asked.lacking(context_of(excerpt, own))
+        each: dict[str, dict[str, float | str]] = {
+            s.key: {**sentences.get(key, {}).get(s.key, {})}
+            | ({"older": older[s.key].sentence.key} if s.key in older else {})
+            for s in own
+        }
+        ranks = {m: best[m].index(key) + 1 for m in WALK_METHODS if key in best[m]}
+        shares |= {**raw.get(key, {}), "uncovered": uncovered}
+        retrieved.append(Retrieved(excerpt.passage, shares, ranks, each))
+    return retrieved
 
 
 def _pooled(readings: Sequence[AnswerPath]) -> list[AnswerPath]:

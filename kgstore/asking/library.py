@@ -12,7 +12,8 @@ from kgstore.models import source
 from kgstore.values.asking import Hop
 from kgstore.values.documents import ROW
 from kgstore.values.options import BuildOptions
-from kgstore.values.walk import DIRECT, MARGINAL, Excerpt, WalkWeights
+from kgstore.values.parts import Parts
+from kgstore.values.walk import DIRECT, MARGINAL, Excerpt, Focus, WalkWeights
 
 _PASSAGES_A_STEP, _FAINT = 3, 0.25
 _BRIDGES, _RIVAL = 2, 1.5
@@ -33,19 +34,37 @@ class Chain(NamedTuple):
 class Library:
     """For one question."""
 
-    def __init__(self, walker: Walker, options: BuildOptions) -> None:
-        self._walker = walker
+    def __init__(self, walker: Walker, options: BuildOptions, focus: Focus) -> None:
+        self.walker = walker
+        self.parts = options.parts or Parts(name="")
         self._options = options
+        self._focus = focus
         self._excerpts: dict[str, Excerpt] = {}
         self.judge = source.optional(options.judge, source.JUDGE)
+        self._reranker = source.optional(options.reranker, source.RERANKER)
+        self.reranks = bool(self._reranker or self.parts.rerank)
 
-    def look_up(self, question: str, weights: WalkWeights = _NO_STEPS) -> Asked:
-        return Asked.of(question, self._walker.walk(question, weights=weights))
+    def look_up(self, question: str) -> Asked:
+        """For a step of the question. The document that the whole names may not have this step."""
+        standing = {key: (0.0, stale) for key, (_, stale) in self._focus.standing.items() if stale}
+        focus = Focus(self._focus.filters, standing)
+        return Asked.of(question, self.walker.walk(question, weights=_NO_STEPS, focus=focus))
+
+    def rank(self, question: str, texts: Sequence[str]) -> list[float]:
+        """The reranker's logits. With none, each is 0."""
+        from kgstore.models.reranker import using_reranker
+
+        if self.parts.rerank and texts:
+            return list(map(float, self.parts.rerank(question, texts)))
+        if not self._reranker or not texts:
+            return [0.0] * len(texts)
+        with using_reranker(self._reranker, self._options) as reranker:
+            return reranker.rank(question, texts)
 
     def excerpts(self, keys: Iterable[str]) -> list[Excerpt]:
         keys = list(keys)
         if new := set(keys) - self._excerpts.keys():
-            self._excerpts |= self._walker.excerpts(new)
+            self._excerpts |= self.walker.excerpts(new)
         return [self._excerpts[key] for key in keys]
 
     def read(self, asked: Asked, texts: Sequence[Sequence[str]]) -> list[list[Finding]]:
@@ -54,8 +73,11 @@ class Library:
 
         self.excerpts(key for keys in texts for key in keys)
         joined = [Text(asked, self.excerpts(keys)) for keys in texts]
-        with using_span_reader(self._options) as reader:
-            spans = reader.read([(asked.text, text.text) for text in joined])
+        if self.parts.read:
+            spans = [list(self.parts.read(asked.text, text.text)) for text in joined]
+        else:
+            with using_span_reader(self._options) as reader:
+                spans = reader.read([(asked.text, text.text) for text in joined])
         return [text.findings(found) for text, found in zip(joined, spans, strict=True)]
 
     def odds(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float]]:

@@ -11,8 +11,7 @@ _DATED = re.compile(r"[A-Z][a-z]+ (\d\d?, )?\d{4}\b")
 
 
 def link_of(excerpt: Excerpt, sentence: Sentence, target: str, question: str) -> str:
-    """The sentence's tuple that has `target` and most of the question. With none, the passage's
-    subject and `target`."""
+    """The sentence's tuple that has `target` and most of the question, if it has one."""
     asked, links = set(stems(question)), []
     for found in excerpt.tuples.get(sentence.key, ()):
         subject, predicate, *others = found[1:-1].split("; ")
@@ -23,13 +22,7 @@ def link_of(excerpt: Excerpt, sentence: Sentence, target: str, question: str) ->
             links.append(_shortened(subject, predicate, holding[0], target))
         elif others and target in subject:
             links.append((subject, predicate, others[0]))
-    passage = excerpt.passage
-    subject = passage.heading.rpartition(" > ")[2] or passage.title or sentence.source
-    best = max(
-        links,
-        key=lambda link: len(asked.intersection(stems(" ".join(link)))),
-        default=(subject, target),
-    )
+    best = max(links, key=lambda link: len(asked.intersection(stems(" ".join(link)))), default=())
     return " → ".join(map(_short, best))
 
 

@@ -5,19 +5,18 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import accumulate, islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from kgstore.asking import answers
+from kgstore.asking.figures import with_scale
 from kgstore.asking.links import link_of
 from kgstore.extraction import lookups
 from kgstore.extraction.question_names import Masked, masked, unknown_words
 from kgstore.language.words import stems
 from kgstore.values.asking import Hop
-from kgstore.values.documents import CODE, Sentence
+from kgstore.values.documents import Sentence
+from kgstore.values.parts import Span
 from kgstore.values.walk import Excerpt, Walk
-
-if TYPE_CHECKING:
-    from kgstore.models.spans import Span
 
 _ANSWERS_A_TEXT = 2
 _FAR_BEHIND = 6.0
@@ -38,6 +37,10 @@ class Asked(NamedTuple):
     def lacking(self, text: str) -> float:
         """The share of its words that the text lacks, rare ones counting most."""
         return _lacking(self.walk.idf, text)
+
+    def lacking_stems(self, lacked: frozenset[str]) -> float:
+        idf = self.walk.idf
+        return sum(idf[stem] for stem in sorted(lacked)) / (sum(idf.values()) or 1)
 
     def strangers(self, text: str) -> float:
         """The same for the name of which the text lacks most. What is said of one product is not
@@ -89,7 +92,7 @@ class Text:
         self._starts = [0, *accumulate(len(text) for *_, text in self._parts)]
         self.text = "".join(text for *_, text in self._parts)
 
-    def findings(self, spans: Sequence["Span"]) -> list[Finding]:
+    def findings(self, spans: Sequence[Span]) -> list[Finding]:
         """The cells and fields that the question names; or else the best spans."""
         idf = self._asked.walk.idf
         cells = [
@@ -99,7 +102,7 @@ class Text:
         ]
         return cells[:_ANSWERS_A_TEXT] or list(islice(self._marked(spans), _ANSWERS_A_TEXT))
 
-    def _marked(self, spans: Sequence["Span"]) -> Iterator[Finding]:
+    def _marked(self, spans: Sequence[Span]) -> Iterator[Finding]:
         """Those that lie in one sentence each, and do not overlap."""
         taken: list[Span] = []
         for span in spans:
@@ -121,12 +124,11 @@ class Text:
         self, excerpt: Excerpt, sentence: Sentence, answer: str, **scores: float
     ) -> Finding:
         asked, own = self._asked, stems(answer)
-        whole = answers.wants_sentence(asked.text) and sentence.form != CODE
         far = asked.lacking(above(excerpt) + sentence.text)
         if far < 0.5 and answers.defines_flag(asked.text, answer, sentence.text):
             scores.setdefault("cell", 0.5)
         return Finding(
-            (sentence.original or sentence.text) if whole else answer,
+            with_scale(answer, sentence),
             Hop(excerpt.passage, sentence, link_of(excerpt, sentence, answer, asked.text)),
             {
                 **scores,

@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
+from kgstore.asking import finding
+from kgstore.asking.library import Library
 from kgstore.asking.links import link_of
+from kgstore.asking.query import nothing_matches, query_for
 from kgstore.core import limits
 from kgstore.core.errors import InputError
 from kgstore.corpus.walking import Walker
@@ -13,33 +16,41 @@ from kgstore.store.database import Database, Row
 from kgstore.store.queries import cypher
 from kgstore.store.reasoning import PATHS_SHOWN
 from kgstore.store.walk import query_name
-from kgstore.values.options import OPEN, CorpusOptions
+from kgstore.values.options import OPEN, BuildOptions
 from kgstore.values.replies import LINK, Hit, Search, quoting
 from kgstore.values.request import Request
 from kgstore.values.results import Path, Step
 from kgstore.values.walk import MOST_STEPS, Excerpt, Route, WalkWeights
 
 
-def search(database: Database, options: CorpusOptions, request: Request) -> Search:
+def search(database: Database, options: BuildOptions, request: Request) -> Search:
     question, method, top = request.question, request.reasoning.method_for(OPEN), request.top
     weights, walker = _weights(request), Walker(database, options)
     with watching(database, walker.corpus):
-        walk = walker.walk(question.question, method, weights, top)
+        query = query_for(question, walker)
+        if query.remarks.note:
+            return Search(question.id, question.question, (), (), note=query.remarks.note)
+        library = Library(walker, options, query.focus)
+        walk = finding.find(query, library, weights, method, top)
         best, routes = list(walk.scores[method].items())[:top], walk.routes[:PATHS_SHOWN]
-        on_routes = (stride.passage for route in routes for stride in route.strides)
-        excerpts = walker.excerpts([*(key for key, _ in best), *on_routes])
+        keys = [*(key for key, _ in best), *(s.passage for route in routes for s in route.strides)]
+        excerpts = {excerpt.passage.key: excerpt for excerpt in library.excerpts(keys)}
     return Search(
         question.id,
         question.question,
         tuple(Hit.of(excerpts[key].passage, score) for key, score in best),
-        tuple(_path(question.question, route, excerpts) for route in routes),
+        tuple(_path(query.text, route, excerpts) for route in routes),
+        corrected=dict(query.remarks.corrected),
+        note=None if best else nothing_matches(query),
     )
 
 
-def search_query(database: Database, options: CorpusOptions, request: Request) -> tuple[str, Row]:
-    """The Cypher and the parameters that `search` runs."""
-    text, weights = request.question.question, _weights(request)
-    parameters = Walker(database, options).parameters(text, weights, request.top)
+def search_query(database: Database, options: BuildOptions, request: Request) -> tuple[str, Row]:
+    """The Cypher and the parameters of the walk that `search` begins with."""
+    walker = Walker(database, options)
+    query = query_for(request.question, walker)
+    library = Library(walker, options, query.focus)
+    parameters = finding.parameters(query, library, _weights(request), request.top)
     return cypher(query_name(request.reasoning.method_for(OPEN))), parameters
 
 
@@ -72,7 +83,8 @@ def _steps(question: str, route: Route, excerpts: Mapping[str, Excerpt]) -> Iter
         excerpt = excerpts[before.passage]
         sentences = excerpt.passage.sentences
         sentence = next((s for s in sentences if s.key == key), sentences[0])
-        yield Step(LINK, link_of(excerpt, sentence, entity or "", question))
+        if link := link_of(excerpt, sentence, entity or "", question) or entity:
+            yield Step(LINK, link)
         yield quoting(sentence)
         left -= set(stems(excerpt.passage.text))
     sentences = excerpts[route.strides[-1].passage].passage.sentences

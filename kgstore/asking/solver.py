@@ -1,17 +1,17 @@
 """Joins the builder of open questions to the store. Models load only when something is missing."""
 
+import json
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from kgstore.asking.builder import build
-from kgstore.asking.library import Library
 from kgstore.core.errors import ChangedError
 from kgstore.core.keys import content_key
 from kgstore.corpus.extracting import extraction_versions, unextracted_documents
 from kgstore.corpus.walking import Walker
 from kgstore.models import running, source
-from kgstore.store import readings
+from kgstore.store import readings, replies
 from kgstore.store.corpus import find_corpus, watching
 from kgstore.store.database import Database, Row
 from kgstore.store.retrying import unchanged
@@ -21,11 +21,11 @@ from kgstore.values.asking import OpenQuestion
 from kgstore.values.options import OPEN, BuildOptions, Reasoning
 from kgstore.values.replies import Reply
 from kgstore.values.request import Request
-from kgstore.values.walk import WalkWeights
+from kgstore.values.walk import RankWeights, WalkWeights
 
-BUILDER_VERSION = 1
+BUILDER_VERSION = 2
 """Raise it when the same options would build another graph."""
-_CHOSEN = ("corpus", "span_reader", "judge", "llm")
+_CHOSEN = ("corpus", "span_reader", "reranker", "judge", "llm", "parts")
 
 
 class OpenSolver:
@@ -37,6 +37,7 @@ class OpenSolver:
         self._note = note
         self._building = threading.Lock()
         reader, judge = source.span_reader(options), source.optional(options.judge, source.JUDGE)
+        reranker = source.optional(options.reranker, source.RERANKER)
         self.settings = Settings(
             OPEN,
             options.llm or reader.name,
@@ -45,7 +46,9 @@ class OpenSolver:
                 "corpus": options.corpus,
                 # A corpus keeps its encoder for life, so the choice is no part of the settings.
                 **extraction_versions(replace(options, encoder=None))._asdict(),
-                "walk": content_key(WalkWeights())[:12],
+                "walk": content_key(WalkWeights(), RankWeights())[:12],
+                "reranker": reranker and reranker.digest,
+                "parts": options.parts and options.parts.name,
                 "span_reader": reader.digest,
                 "judge": judge and judge.digest,
                 "llm": options.llm,
@@ -54,31 +57,32 @@ class OpenSolver:
 
     def pick(self, graphs: Sequence[Row]) -> Row | None:
         """Ours; or else one that another version of kgstore built with the same options."""
-        alike = [graph for graph in graphs if self.settings.agrees(graph, _CHOSEN)]
+        alike = [graph for graph in graphs if self.settings.agrees(graph, _chosen(graph))]
         return max(alike, key=lambda graph: graph["settings"] == self.settings.key, default=None)
 
-    def parameters(self, reasoning: Reasoning, _graph: Row | None = None) -> Row:
-        return readings.query_parameters(reasoning)
+    def parameters(self, reasoning: Reasoning, graph: Row | None = None) -> Row:
+        return replies.query_parameters(reasoning, graph)
 
     def recall(self, request: Request) -> Reply | None:
         """The stored answer, if it is current."""
-        parameters, graph = self.parameters(request.reasoning), self._current(request.question)
-        return self._reply(request.question, graph, parameters) if graph else None
+        self.parameters(request.reasoning)  # refuses a bad one before any work
+        graph = self._current(request.question)
+        return self._reply(request, graph) if graph else None
 
     def ask(self, request: Request) -> Reply:
-        question, parameters = request.question, self.parameters(request.reasoning)
         with self._building:  # so that threads do not build one graph twice
-            if not self._current(question):
-                self._build(question)
-        return self._reply(question, self._stored(question), parameters)
+            if not self._current(request.question):
+                self._build(request.question)
+        return self._reply(request, self._stored(request.question))
 
-    def _reply(self, question: OpenQuestion, graph: Row | None, parameters: Row) -> Reply:
+    def _reply(self, request: Request, graph: Row | None) -> Reply:
+        question = request.question
         if not graph or graph.get("withdrawn"):
             raise ChangedError(f"The graph of question {question.id} keeps changing. Ask again.")
         with unchanged(
             f"The graph of question {question.id}", graph, lambda: self._stored(question)
         ):
-            return readings.read_reply(self._database, question, graph["kg_key"], parameters)
+            return replies.read_reply(self._database, question, graph, request.reasoning)
 
     def _stored(self, question: OpenQuestion) -> Row | None:
         return self.pick(readings.graphs_of(self._database, question))
@@ -99,7 +103,7 @@ class OpenSolver:
         walker = Walker(database, options)
         partial = bool(unextracted_documents(database, walker.corpus, options))
         with watching(database, walker.corpus):
-            graph = build(question.question, Library(walker, options))
+            graph = build(question, walker, options)
         if options.llm:
             from kgstore.asking.writing import written
 
@@ -107,3 +111,8 @@ class OpenSolver:
         graph = graph._replace(provisional=graph.provisional or partial)
         precision = running.precision(options)
         readings.write_graph(database, self.settings, walker.corpus, question, graph, precision)
+
+
+def _chosen(graph: Row) -> list[str]:
+    """Of the options that a user chooses, those that its builder had."""
+    return [name for name in _CHOSEN if name in json.loads(graph["options"])]

@@ -24,13 +24,18 @@ class _Verdict(NamedTuple):
 
 
 def yes_or_no(
-    asked: Asked, shares: Mapping[str, Mapping[str, float]], library: Library
+    asked: Asked,
+    shares: Mapping[str, Mapping[str, float]],
+    likely: Mapping[str, float],
+    library: Library,
 ) -> list[AnswerPath]:
-    """`shares` has the passages to read, with their shares by method."""
+    """`shares` has the passages to read, with their shares by method, and `likely` the sentences."""
     claim = asked.masked.shown(statement_of(asked.masked))
     return [
         AnswerPath(answer, VERDICT, (hop,), {**scores, "margin": odds}, shares[hop.passage.key])
-        for hop, entails, contradicts, scores in _weighed(asked, claim, list(shares), library)
+        for hop, entails, contradicts, scores in _weighed(
+            asked, claim, list(shares), library, likely
+        )
         for answer, odds in [(YES, entails) if entails > contradicts else (NO, contradicts)]
     ]
 
@@ -87,27 +92,30 @@ def _joint(answer: str, verdicts: Sequence[_Verdict], margin: float) -> AnswerPa
     return AnswerPath(answer, VERDICT, hops, scores, {MARGINAL: 1.0, MAX: 1.0})
 
 
-def _weighed(asked: Asked, claim: str, keys: Sequence[str], library: Library) -> list[_Verdict]:
-    """The judge's view of the sentences that have most of the claim's words."""
+def _weighed(
+    asked: Asked,
+    claim: str,
+    keys: Sequence[str],
+    library: Library,
+    likely: Mapping[str, float] | None = None,
+) -> list[_Verdict]:
+    """The judge's view of the `likely` sentences, or of those with most of the claim's words."""
     sentences: list[tuple[float, Excerpt, Sentence]] = [
         (asked.lacking(above(excerpt) + sentence.text), excerpt, sentence)
         for excerpt in library.excerpts(keys)
         for sentence in excerpt.passage.sentences
     ]
-    nearest = sorted(sentences, key=lambda found: found[0])[:_SENTENCES]
+    sentences.sort(key=lambda found: -likely.get(found[2].key, 0.0) if likely else found[0])
+    nearest = sentences[:_SENTENCES]
     odds = library.odds(
         [(above(excerpt) + sentence.text, claim) for _, excerpt, sentence in nearest]
     )
     return [
         _Verdict(
-            Hop(excerpt.passage, sentence, f"{claim.rstrip('.')} → {_word(*judged)}"),
+            Hop(excerpt.passage, sentence),
             *judged,
             {"far": far, "uncovered": asked.lacking(context), "stranger": asked.strangers(context)},
         )
         for (far, excerpt, sentence), judged in zip(nearest, odds, strict=True)
         for context in [context_of(excerpt, excerpt.passage.sentences)]
     ]
-
-
-def _word(entails: float, contradicts: float) -> str:
-    return "stated" if entails > 0 else "denied" if contradicts > 0 else "not stated"

@@ -11,7 +11,7 @@ from kgstore.asking.answers import form_of
 from kgstore.core import limits
 from kgstore.core.errors import SetupError, brief
 from kgstore.core.progress import log
-from kgstore.values.asking import NO, WRITTEN, YES, AnswerPath, Hop, OpenGraph
+from kgstore.values.asking import NO, SPAN, VERDICT, WRITTEN, YES, AnswerPath, Hop, OpenGraph
 from kgstore.values.documents import StoredPassage
 from kgstore.values.walk import DIRECT, MARGINAL, MAX
 
@@ -31,12 +31,14 @@ class _UnusableError(Exception):
 
 def written(question: str, graph: OpenGraph, model: str) -> OpenGraph:
     """With the model's answer in place of the others. If its reply fails a check, those stand."""
+    if not graph.retrieved:
+        return graph
     on_paths = {hop.passage.key for r in graph.readings if MARGINAL in r.shares for hop in r.hops}
     found = [r for r in graph.retrieved if MARGINAL in r.ranks or r.passage.key in on_paths]
     passages = [r.passage for r in sorted(found, key=lambda r: -r.scores[MARGINAL])[:_PASSAGES]]
     try:
         answer, quotes = _parsed(_reply(model, _prompt(question, passages)))
-        hops = {hop.sentence.key: hop for q in quotes for hop in _quoted(q, passages, answer)}
+        hops = {hop.sentence.key: hop for q in quotes for hop in _quoted(q, passages)}
     except _UnusableError as error:
         log.warning(
             "The reply of %s was not used: %s. The span reader's answer stands.", model, error
@@ -50,7 +52,8 @@ def written(question: str, graph: OpenGraph, model: str) -> OpenGraph:
     ]
     if answer and form:
         shares = {MARGINAL: 1.0, MAX: 1.0}
-        readings.insert(0, AnswerPath(answer, WRITTEN, tuple(hops.values()), {}, shares, form))
+        outcome, cited = VERDICT if answer in (YES, NO) else SPAN, tuple(hops.values())
+        readings.insert(0, AnswerPath(answer, WRITTEN, cited, {}, shares, form, outcome))
     return graph._replace(readings=readings)
 
 
@@ -118,7 +121,7 @@ def _parsed(reply: str) -> tuple[str | None, list[str]]:
     return verdict if verdict in (YES, NO) else answer, quotes
 
 
-def _quoted(quote: str, passages: Sequence[StoredPassage], answer: str | None) -> list[Hop]:
+def _quoted(quote: str, passages: Sequence[StoredPassage]) -> list[Hop]:
     """The stored sentences that it was copied from."""
     wanted = _plain(quote)
     for passage in passages:
@@ -129,8 +132,7 @@ def _quoted(quote: str, passages: Sequence[StoredPassage], answer: str | None) -
         hops, place = [], 0
         for sentence, text in zip(passage.sentences, texts, strict=True):
             if place < start + len(wanted) and start < place + len(text):
-                subject = passage.title or sentence.source
-                hops.append(Hop(passage, sentence, f"{subject} → {answer}"))
+                hops.append(Hop(passage, sentence))
             place += len(text) + 1
         if hops:
             return hops

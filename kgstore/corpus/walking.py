@@ -1,7 +1,7 @@
 """Searching a corpus along paths through its graph."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from kgstore.core.errors import ChangedError
 from kgstore.corpus.encoders import with_encoder
@@ -9,15 +9,16 @@ from kgstore.corpus.index import open_index
 from kgstore.extraction.entities.forms import form_of
 from kgstore.extraction.extractor import versioned
 from kgstore.language import english
-from kgstore.language.words import stems
+from kgstore.language.words import spaced, stems
 from kgstore.store import walk as queries
 from kgstore.store.corpus import require_corpus
 from kgstore.store.database import Database, Row
 from kgstore.store.walk import Name, Wording
 from kgstore.values.options import CorpusOptions
-from kgstore.values.walk import MARGINAL, Excerpt, Walk, WalkWeights
+from kgstore.values.walk import MARGINAL, Excerpt, Focus, Walk, WalkWeights
 
 CANDIDATES = 500
+_EARLIER = 0.25
 _MOST_STEMS = 64
 _MOST_WORDS, _NAME_WORDS = 120, 12
 _WORD = re.compile(r"[^\s,?\"“”()`]+")
@@ -28,19 +29,33 @@ class Walker:
 
     def __init__(self, database: Database, options: CorpusOptions) -> None:
         self.corpus = corpus = require_corpus(database, options.corpus)
-        self._database = database
-        self._index = open_index(database, corpus)
-        self._options = with_encoder(database, corpus, options)
+        self.database = database
+        self.index = open_index(database, corpus)
+        self.options = with_encoder(database, corpus, options)
         self._extractor = versioned(options.extractor)
 
-    def parameters(self, question: str, weights: WalkWeights, top: int) -> Row:
+    def parameters(
+        self,
+        question: str,
+        weights: WalkWeights,
+        top: int,
+        focus: Focus | None = None,
+        *,
+        earlier: str = "",
+        among: Sequence[str] | None = None,
+    ) -> Row:
+        """The question leans a little towards an `earlier` one, and is asked `among` these."""
         from kgstore.models.encoder import using_encoder
 
-        with using_encoder(self._options, self._options.encoder) as encoder:
-            vector = encoder.encode([question])[0].tolist()
-        asked = wording(question, vector)
-        found = self._index.candidates(asked.stems, vector, max(CANDIDATES, top))
-        return queries.query_parameters(self.corpus, self._extractor, asked, weights, top, found)
+        focus = focus or Focus()
+        with using_encoder(self.options, self.options.encoder) as encoder:
+            vector, *before = encoder.encode([spaced(t) for t in (question, earlier) if t])
+        asked = wording(question, (vector + _EARLIER * sum(before)).tolist())
+        if among is None and not focus.filters:  # an index would not know of the filters
+            among = self.index.candidates(asked.stems, asked.vector, max(CANDIDATES, top)) or None
+        return queries.query_parameters(
+            self.corpus, self._extractor, asked, weights, top, among, focus
+        )
 
     def walk(
         self,
@@ -48,13 +63,14 @@ class Walker:
         method: str = MARGINAL,
         weights: WalkWeights | None = None,
         top: int = 10,
+        focus: Focus | None = None,
     ) -> Walk:
-        parameters = self.parameters(question, weights or WalkWeights(), top)
-        return queries.run_walk(self._database, method, parameters)
+        parameters = self.parameters(question, weights or WalkWeights(), top, focus)
+        return queries.run_walk(self.database, method, parameters)
 
     def excerpts(self, keys: Iterable[str]) -> dict[str, Excerpt]:
         wanted = set(keys)
-        found = queries.read_excerpts(self._database, self._extractor, wanted)
+        found = queries.read_excerpts(self.database, self._extractor, wanted)
         if found.keys() < wanted:
             raise ChangedError(f"The corpus {self.corpus.name!r} keeps changing. Ask again.")
         return found

@@ -71,6 +71,9 @@ LARGE_JUDGE = _pinned(
 ENCODER = _pinned(
     "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 )
+RERANKER = _pinned(
+    "cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a"
+)
 SPAN_READER = _pinned("deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf")
 
 

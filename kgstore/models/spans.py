@@ -15,19 +15,11 @@ from kgstore.models.hardware import configuration, pick_hardware
 from kgstore.models.pool import POOL
 from kgstore.models.source import loading, span_reader
 from kgstore.values.options import AskingOptions
+from kgstore.values.parts import Span
 
 _WINDOW, _OVERLAP = 448, 96
 _QUESTION_TOKENS, _ANSWER_TOKENS = 128, 32
 _PROPOSALS = 20
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
-    strength: float
-    """Its start and end logits together."""
-    margin: float
-    """How far that is above those of "no answer"."""
 
 
 class _Window(NamedTuple):

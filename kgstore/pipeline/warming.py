@@ -16,6 +16,7 @@ def warm(options: BuildOptions, kind: str) -> None:
     check_choice("kind", kind, (OPEN, *KINDS))
     from kgstore.models.encoder import using_encoder
     from kgstore.models.judge import using_judge
+    from kgstore.models.reranker import using_reranker
     from kgstore.models.spans import using_span_reader
 
     if kind == COMMONSENSE:
@@ -26,6 +27,8 @@ def warm(options: BuildOptions, kind: str) -> None:
         _load(using_encoder(options))
     if kind == OPEN:
         _load(using_span_reader(options))
+        if reranker := source.optional(options.reranker, source.RERANKER):
+            _load(using_reranker(reranker, options))
         if judge := source.optional(options.judge, source.JUDGE):
             _load(using_judge(judge, options))
         return

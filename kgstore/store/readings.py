@@ -1,26 +1,21 @@
-"""Storing the graphs of open questions, and reading their replies."""
+"""Storing the graphs of open questions."""
 
-from kgstore.core.errors import ChangedError, InputError
+import json
+
+from kgstore.core.errors import ChangedError
 from kgstore.store.corpus import Corpus
 from kgstore.store.database import Database, Row, Transaction
 from kgstore.store.deletion import delete_graphs, prune
-from kgstore.store.reasoning import PATHS_SHOWN, choice_rows, level_paths
 from kgstore.store.science import is_outdated
 from kgstore.store.settings import Settings
-from kgstore.values.asking import AnswerPath, OpenGraph, OpenQuestion, ReadingWeights, Retrieved
-from kgstore.values.documents import Sentence, StoredPassage
-from kgstore.values.options import OPEN, Reasoning
-from kgstore.values.replies import Citation, Hit, Reply
-from kgstore.values.results import Path
-
-NOT_FOUND = "none"
-"""The label of the row that stands for no answer."""
+from kgstore.values.asking import USER, AnswerPath, OpenGraph, OpenQuestion, Retrieved, Turn
 
 
-def query_parameters(reasoning: Reasoning) -> Row:
-    if min(beta := list(map(float, reasoning.beta or (1,)))) < 0:
-        raise InputError("For open questions, each beta is a weight of 0 or more.")
-    return {**ReadingWeights()._asdict(), "method": reasoning.method_for(OPEN), "beta": beta}
+def stored_question(database: Database, graph: str) -> OpenQuestion:
+    (row,) = database.read("read/open_question", graph=graph)
+    history = [Turn(USER, text) for text in row.pop("history") or ()]
+    filters = json.loads(row.pop("filters") or "{}")
+    return OpenQuestion(**row, **filters, history=history)
 
 
 def graphs_of(database: Database, question: OpenQuestion) -> list[Row]:
@@ -41,7 +36,7 @@ def write_graph(
     key = settings.graph_key(question.key)
     places = {found.passage.key: f"{key}.p{n}" for n, found in enumerate(graph.retrieved)}
     rows = {
-        "question": {"kg_key": question.key, "id": question.id, "text": question.question},
+        "question": _question(question),
         "graph": {
             **settings.graph_properties(question.key, precision),
             "corpus": corpus.name,
@@ -49,6 +44,7 @@ def write_graph(
             "corpus_revision": corpus.revision,
             "extractor": settings.options["extractor"],
             "provisional": graph.provisional or None,
+            "remarks": json.dumps(graph.remarks._asdict()) if any(graph.remarks) else None,
         },
         "excerpts": [_excerpt(places[found.passage.key], found) for found in graph.retrieved],
         "readings": [_reading(f"{key}.r{n:02}", r, places) for n, r in enumerate(graph.readings)],
@@ -67,45 +63,16 @@ def write_graph(
     database.transact(write)
 
 
-def best_paths(rows: list[Row]) -> list[tuple[Path, Row]]:
-    """Those to the answer, each with its row. The first is the one that is cited."""
-    best = next(row for row in rows if row["best"])
-    pairs = [
-        pair
-        for level in (best["levels"] if best["label"] != NOT_FOUND else ())
-        for pair in zip(level_paths(best["text"], level), level["paths"], strict=True)
-    ]
-    return sorted(pairs, key=lambda pair: -pair[0].share)
-
-
-def read_reply(database: Database, question: OpenQuestion, graph: str, parameters: Row) -> Reply:
-    rows = choice_rows(database, OPEN, [graph], parameters).get(graph)
-    if not rows:
-        raise ChangedError(f"The graph of question {question.id} keeps being deleted. Ask again.")
-    best, pairs = next(row for row in rows if row["best"]), best_paths(rows)
-    cited = pairs[0][1]["cited"] if pairs else []
-    excerpts = database.read("read/open_passages", graph=graph, method=parameters["method"])
-    return Reply(
-        id=question.id,
-        question=question.question,
-        passages=tuple(
-            _hit(row)
-            for row in excerpts
-            if row["rank"] or row["key"] in {c["excerpt"] for c in cited}
-        ),
-        paths=tuple(path for path, _ in pairs[:PATHS_SHOWN]),
-        answer=best["text"] if pairs else None,
-        probability=best["probability"],
-        citations=tuple(
-            Citation(c["quote"], c["source"], c["page"], c["line"], c["heading"]) for c in cited
-        ),
-    )
-
-
-def _hit(row: Row) -> Hit:
-    sentences = tuple(map(Sentence.of, row["sentences"]))
-    place = row["title"], row["heading"], row["page"], row["record"]
-    return Hit.of(StoredPassage(row["key"], 0, *place, sentences), row["score"])
+def _question(question: OpenQuestion) -> Row:
+    """Without the assistant's turns, which may hold text that is removed later."""
+    filters = {**question.filters._asdict(), "where": dict(question.filters.where)}
+    return {
+        "kg_key": question.key,
+        "id": question.id,
+        "text": question.question,
+        "history": [text for role, text in question.turns if role == USER] or None,
+        "filters": json.dumps(filters) if question.filters else None,
+    }
 
 
 def _excerpt(key: str, found: Retrieved) -> Row:
@@ -114,12 +81,19 @@ def _excerpt(key: str, found: Retrieved) -> Row:
     ranks = {f"rank_{method}": rank for method, rank in found.ranks.items()}
     return {
         "properties": {"kg_key": key, **properties, **found.scores, **ranks},
-        "sentences": [sentence.key for sentence in passage.sentences],
+        "sentences": [(s.key, found.sentences.get(s.key, {})) for s in passage.sentences],
     }
 
 
 def _reading(key: str, reading: AnswerPath, places: dict[str, str]) -> Row:
-    own = {"text": reading.answer, "form": reading.form, "way": reading.way, "level": reading.level}
+    own: Row = {
+        "text": reading.answer,
+        "form": reading.form,
+        "way": reading.way,
+        "level": reading.level,
+    }
+    own |= {"outcome": reading.outcome, "items": reading.items or None}
+    own |= {"working": reading.working or None}
     return {
         "properties": {"kg_key": key, **own, **reading.scores, **reading.shares},
         "hops": [

@@ -1,18 +1,38 @@
 """Running the walk. No score is computed here: rows only become values."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from kgstore.core.errors import MissingError
+from kgstore.core.errors import InputError, MissingError
+from kgstore.language.dates import exact_date
 from kgstore.store.corpus import Corpus
 from kgstore.store.database import Database, Row
 from kgstore.store.entities import Home
 from kgstore.store.extracted import padded
 from kgstore.values.documents import Sentence, StoredPassage
-from kgstore.values.walk import DIRECT, MARGINAL, MAX, Excerpt, Route, Stride, Walk, WalkWeights
+from kgstore.values.fields import property_name
+from kgstore.values.filters import Filters
+from kgstore.values.walk import (
+    DIRECT,
+    MARGINAL,
+    MAX,
+    OWN,
+    Candidate,
+    Excerpt,
+    Focus,
+    RankWeights,
+    Route,
+    Stride,
+    Walk,
+    WalkWeights,
+)
 
 _ROOT_LETTERS = 5  # "directed" and "director" have different stems
-_DIRECT_PASSAGES = _ROUTES = 20
+_DIRECT_PASSAGES, _ROUTES = 30, 60
+_REACH = 2
+EDGES = ("section", "link", "version")
+_GLOB = {"*": ".*", "?": "."}
 SAMPLED_SENTENCES = 6000
 _SAMPLE_DIGITS = 8
 
@@ -42,7 +62,8 @@ def query_parameters(
     wording: Wording,
     weights: WalkWeights,
     top: int,
-    candidates: Sequence[str] = (),
+    candidates: Sequence[str] | None = None,
+    focus: Focus = Focus(),  # noqa: B008 (immutable)
 ) -> Row:
     """With no `candidates`, every passage competes."""
     home, places = Home(corpus.name, corpus.backend), {s: n for n, s in enumerate(wording.stems)}
@@ -67,9 +88,39 @@ def query_parameters(
         "roots": list(dict.fromkeys(f" {stem[:_ROOT_LETTERS]}" for stem in wording.stems)),
         "names": names,
         "vector": wording.vector,
-        "candidates": sorted(set(candidates)) or None,
+        "standing": {key: list(scores) for key, scores in focus.standing.items()},
+        "dates": list(focus.dates),
+        **_filters(focus.filters),
+        "candidates": None if candidates is None else sorted(set(candidates)),
         "sample": _sample(corpus) if candidates else {"below": "", "share": 1.0},
     }
+
+
+def _filters(filters: Filters) -> Row:
+    """A pattern matches whole parts of a name. A field may list values between commas."""
+    globs = (
+        f"{_literal(p)}|{''.join(_GLOB.get(c) or _literal(c) for c in re.sub(r'[*]+', '*', p))}"
+        for p in (
+            pattern.replace("\\", "/").removeprefix("./").strip("/") for pattern in filters.source
+        )
+    )
+    row: Row = {
+        "source": f"(?ius)(?:.*/)?(?:{'|'.join(globs)})(?:/.*)?" if filters.source else None,
+        "where": [
+            [property_name(name), rf"(?ius)(?:.*,)?\s*{_literal(value)}\s*(?:,.*)?"]
+            for name, value in filters.where
+        ],
+    }
+    for name, given in (("since", filters.since), ("until", filters.until)):
+        row[name] = given and exact_date(given)
+        if given and not row[name]:
+            raise InputError(f"{name} is {given!r}, which is no sure date. Write it as 2025-03-14.")
+    return row
+
+
+def _literal(text: str) -> str:
+    """For Java's regular expressions."""
+    return "".join(c if c.isalnum() else f"\\x{{{ord(c):x}}}" for c in text)
 
 
 def _sample(corpus: Corpus) -> Row:
@@ -84,16 +135,104 @@ def _sample(corpus: Corpus) -> Row:
 def run_walk(database: Database, method: str, parameters: Row) -> Walk:
     row = next(iter(database.read(query_name(method), **parameters)), None)
     if row is None:
+        narrowed = ("source", "where", "since", "until")
+        if parameters["candidates"] is not None or any(parameters[name] for name in narrowed):
+            return Walk({method: {} for method in (DIRECT, MARGINAL, MAX)}, [], {}, [])
         raise MissingError("The corpus has no indexed passage. Run `kgstore corpus extract`.")
-    scores = {DIRECT: {found["key"]: found["score"] for found in row["direct"]}}
-    for name in (MARGINAL, MAX):
-        ranked = sorted(row["walked"], key=lambda found: -found[name])
-        scores[name] = {found["key"]: found[name] for found in ranked}
-    routes = [Route(p["share"], tuple(Stride(**s) for s in p["steps"])) for p in row["paths"]]
+    scores = {
+        DIRECT: {found["key"]: found["score"] for found in row["direct"]},
+        **_walked(row["walked"]),
+    }
+    routes = [
+        Route(path["share"], tuple(Stride(**step) for step in path["steps"]), path["onward"])
+        for path in row["paths"]
+    ]
     if method == DIRECT:
         routes = [Route(d["score"], (Stride(d["key"], d["scores"]),)) for d in row["direct"]]
-    idf = dict(zip(map(str.strip, parameters["words"]), row["idf"], strict=True))
-    return Walk(scores, routes, idf, [(start, end) for start, end in row["names"]])
+    stems = list(map(str.strip, parameters["words"]))
+    starts = {start["key"]: _candidate(start, direct=False) for start in row["starts"]}
+    candidates = [
+        _candidate(starts.pop(found["key"])._asdict() if found["key"] in starts else found)
+        for found in row["direct"]
+    ]
+    return Walk(
+        scores,
+        routes,
+        dict(zip(stems, row["idf"], strict=True)),
+        [(start, end) for start, end in row["names"]],
+        frozenset(stems[place] for place in row["statistics"]["absent"]),
+        [*candidates, *starts.values()],
+        row["statistics"],
+    )
+
+
+def run_structure(
+    database: Database, parameters: Row, walk: Walk, anchors: Sequence[Row], stored: bool
+) -> list[Candidate]:
+    """The likeliest first. An anchor has its `key`, its `share`, and the keys that it `leads_to`.
+    With `stored`, it also leads along the graph's edges."""
+    rows = database.read(
+        "reason/walk/structure",
+        **parameters,
+        statistics=walk.statistics,
+        idf=list(walk.idf.values()),
+        anchors=anchors,
+        edges=[*EDGES * stored, "given"],
+        reach=_REACH,
+    )
+    return [_candidate(row, direct=False) for row in rows]
+
+
+def run_ranking(
+    database: Database, passages: Sequence[Candidate], routes: Sequence[Route]
+) -> tuple[dict[str, dict[str, float]], list[Route]]:
+    """The shares by method and as `own`, which is without steps; and the routes, ranked anew."""
+    longer = [route for route in routes if len(route.strides) > 1]
+    walked, direct = database.read(
+        "reason/rank",
+        **RankWeights()._asdict(),
+        passages=[passage._asdict() for passage in passages],
+        routes=[{"passages": [s.passage for s in r.strides], "onward": r.onward} for r in longer],
+    )
+    own = {found["key"]: found["own"] for found in walked["passages"] if found["own"]}
+    scores = _walked(walked["passages"]) | {
+        DIRECT: {found["key"]: found["own"] for found in direct["passages"]},
+        OWN: dict(sorted(own.items(), key=lambda pair: -pair[1])),
+    }
+    first = {p.key: Stride(p.key, p.scores) for p in passages if p.key in own}
+    ranked = [
+        Route(own[key] * onward / walked["total"], (first[key], *strides[1:]), onward)
+        for _, strides, onward in (*(Route(0.0, (stride,)) for stride in first.values()), *longer)
+        if (key := strides[0].passage) in own
+    ]
+    return scores, sorted(ranked, key=lambda route: -route.share)
+
+
+def _walked(rows: Sequence[Row]) -> dict[str, dict[str, float]]:
+    return {
+        name: {found["key"]: found[name] for found in sorted(rows, key=lambda row: -row[name])}
+        for name in (MARGINAL, MAX)
+    }
+
+
+def _candidate(row: Mapping[str, Any], *, direct: bool = True) -> Candidate:
+    return Candidate(row["key"], row["wording"] or row["key"], row["scores"], direct)
+
+
+def named_documents(
+    database: Database, corpus: Corpus, words: Iterable[str], names: Iterable[str]
+) -> list[Row]:
+    """Each has the stems that are in its `name`, and those of the names in its `opening`."""
+    stems = {"words": list(map(padded, words)), "names": list(map(padded, names))}
+    return database.read("read/named_documents", corpus=corpus.key, **stems)
+
+
+def block_passages(database: Database, block: str, limit: int) -> list[str]:
+    return [row["key"] for row in database.read("read/block_passages", block=block, limit=limit)]
+
+
+def older_passages(database: Database, keys: Iterable[str]) -> dict[str, str]:
+    return {r["key"]: r["older"] for r in database.read("read/older_passages", keys=list(keys))}
 
 
 def read_excerpts(database: Database, extractor: str, keys: Iterable[str]) -> dict[str, Excerpt]:

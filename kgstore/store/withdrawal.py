@@ -12,13 +12,14 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from kgstore.core.streams import batched
-from kgstore.store import catalog, readings, reasoning
+from kgstore.store import catalog, reasoning, replies
 from kgstore.store.database import Database, Row, Transaction
 from kgstore.store.deletion import delete_graphs, prune
+from kgstore.values.asking import OpenQuestion
 from kgstore.values.options import DEFAULT, OPEN, PAPER, SCIENCE, Reasoning
 
 _AT_ONCE = 25
-_CONTENT = ("embedded_by", "scoring_only", "imported", "weights")
+_CONTENT = ("embedded_by", "scoring_only", "imported", "weights", "remarks")
 
 
 class Remnant(NamedTuple):
@@ -93,9 +94,8 @@ def _quoted(transaction: Transaction, graph: Row) -> set[str | None]:
     """The names of the files that its answer quotes, by the default method."""
     key = graph["kg_key"]
     if graph["kind"] == OPEN:
-        parameters = readings.query_parameters(Reasoning())
-        rows = reasoning.choice_rows(transaction, OPEN, [key], parameters)[key]
-        return {step.source for path, _ in readings.best_paths(rows)[:1] for step in path.steps}
+        reply = replies.read_reply(transaction, OpenQuestion(question=key), graph, Reasoning())
+        return {citation.source for citation in (*reply.citations, *reply.older)}
     if not graph.get("embedded_by"):  # it has not given an answer yet
         return set()
     preset = PAPER if json.loads(graph["options"]).get("filters") else DEFAULT

@@ -3,22 +3,49 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from kgstore.core import limits
+from kgstore.core.errors import InputError
 from kgstore.core.keys import content_key
 from kgstore.values.documents import Sentence, StoredPassage
+from kgstore.values.filters import Filters
 from kgstore.values.question import tidy
 
 YES, NO = "yes", "no"
-PASSAGE, PATH, STEPS, COMPARISON, VERDICT, WRITTEN = WAYS = (
-    "passage",
-    "path",
-    "steps",
-    "comparison",
-    "verdict",
-    "llm",
-)
+PASSAGE, PATH, STEPS, COMPARISON = "passage", "path", "steps", "comparison"
+VERDICT, BLOCK, FIGURE, WRITTEN = "verdict", "block", "figure", "llm"
+"""The ways of reading."""
+SPAN, LIST, NUMBER, EXCERPT, NONE = "span", "list", "number", "excerpt", "none"
+OUTCOMES = (SPAN, VERDICT, LIST, STEPS, NUMBER, EXCERPT, NONE)
+USER, ASSISTANT = "user", "assistant"
+
+
+class Turn(NamedTuple):
+    role: str
+    text: str
+
+    @classmethod
+    def of(cls, given: object) -> "Turn":
+        if isinstance(given, Mapping):
+            given = given.get("role"), given.get("text", given.get("content"))
+        if not isinstance(given, tuple) or len(given) != len(cls._fields):
+            raise InputError('give each turn of the history as {"role": "user", "text": "…"}')
+        role, text = str(given[0]).strip().lower(), given[1]
+        if role not in (USER, ASSISTANT):
+            raise InputError(f"a turn's role is {role[:40]!r}. Give {USER} or {ASSISTANT}")
+        limits.check_text("turn's text", text, limits.TURN_CHARACTERS)
+        return cls(role, " ".join(text.split()))
+
+
+class Setting(TypedDict, total=False):
+    """An OpenQuestion's history and filters, as keyword arguments."""
+
+    history: Sequence[Turn | Mapping[str, str]]
+    source: str | Sequence[str]
+    where: Mapping[str, str]
+    since: str | None
+    until: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,24 +55,49 @@ class OpenQuestion:
     question: str
     id: str = ""
     """By default, a short hash of the question."""
+    history: Sequence[Turn | Mapping[str, str]] = ()
+    """The earlier turns of a conversation, each with its `role` and `text`."""
+    source: str | Sequence[str] = ()
+    """Only documents of this name: its end, a folder of it, or a glob. Of several, any."""
+    where: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Only documents and records whose fields have these values."""
+    since: str | None = None
+    until: str | None = None
+    """With `since`, only what is dated within them."""
     answers: Sequence[str] | None = None
     """For measuring: any one of them is right. Empty if the corpus has no answer."""
     supports: Sequence[str] = ()
     """For measuring: the `record`s of the passages that are needed."""
     type: str = ""
     """For measuring: a group to report it in."""
+    gold: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    """For measuring: the record's `needs`, `sources`, `evidence` and the like."""
     origin: str = field(default="", compare=False, repr=False)
     """The file and line it came from, for messages."""
 
     def __post_init__(self) -> None:
         text = tidy("question", self.question, limits.QUESTION_CHARACTERS)
         given = tidy("id", self.id, limits.ID_CHARACTERS, optional=True)
+        if isinstance(self.history, str | Mapping) or len(self.history) > limits.TURNS:
+            raise InputError(f"give the history as a list of up to {limits.TURNS} turns")
         object.__setattr__(self, "question", text)
-        object.__setattr__(self, "id", given or content_key(text)[:10])
+        object.__setattr__(self, "id", given or content_key(text, *self._setting)[:10])
+
+    @cached_property
+    def turns(self) -> tuple[Turn, ...]:
+        return tuple(map(Turn.of, self.history))
+
+    @cached_property
+    def filters(self) -> Filters:
+        return Filters.of(self.source, self.where, self.since, self.until)
 
     @cached_property
     def key(self) -> str:
-        return content_key("open", self.id, self.question)
+        return content_key("open", self.id, self.question, *self._setting)
+
+    @property
+    def _setting(self) -> list[object]:
+        return [self.turns, self.filters] if self.turns or self.filters else []
 
 
 class Hop(NamedTuple):
@@ -53,8 +105,8 @@ class Hop(NamedTuple):
 
     passage: StoredPassage
     sentence: Sentence
-    link: str
-    """The fact in short: "Velm pump → was built by → Harn Works"."""
+    link: str = ""
+    """The fact in short, if a tuple has it: "Velm pump → was built by → Harn Works"."""
 
 
 class AnswerPath(NamedTuple):
@@ -68,6 +120,11 @@ class AnswerPath(NamedTuple):
     """By method, how likely its passages are. It does not count under the other methods."""
     form: str = ""
     """What the spellings of one answer share."""
+    outcome: str = SPAN
+    items: tuple[str, ...] = ()
+    """Of a list, of a procedure, or that were counted."""
+    working: str = ""
+    """How a figure was computed."""
 
     @property
     def level(self) -> int:
@@ -77,21 +134,53 @@ class AnswerPath(NamedTuple):
 class Retrieved(NamedTuple):
     passage: StoredPassage
     scores: Mapping[str, float]
-    """By method."""
+    """By method; and the raw scores that those were made from."""
     ranks: Mapping[str, int]
     """By method, where it is among the best."""
+    sentences: Mapping[str, Mapping[str, float | str]] = {}
+    """By key, the scores of those that could be quoted, and the key of an `older` wording."""
+
+
+class Remarks(NamedTuple):
+    """What a reply says of the question itself."""
+
+    corrected: Mapping[str, str] = {}
+    """By the word that was typed, the one that was searched for."""
+    missing: Sequence[str] = ()
+    """Its key words that the documents never have."""
+    note: str | None = None
 
 
 class OpenGraph(NamedTuple):
     retrieved: Sequence[Retrieved]
     readings: Sequence[AnswerPath]
+    remarks: Remarks = Remarks()
     provisional: bool = False
     """It is built again next time: the language model's reply could not be used, or the corpus
     was not all extracted."""
 
 
+class QuoteWeights(NamedTuple):
+    """The parameters of cypher/reason/quotes.cypher. experiments/fit_asking.py fits them."""
+
+    quote: Mapping[str, float] = {
+        "share": 1.0,
+        "relevance": 0.3,
+        "overlap": 1.0,
+        "marked": 1.0,
+        "follows": 0.5,
+        "length": 0.3,
+        "code": 0.0,
+    }
+    topic: Mapping[str, float] = {"bias": 4.0, "relevance": 0.5, "meaning": 2.0, "uncovered": -2.0}
+    """Of the log-odds that the best passage is on the question's topic."""
+    enough: float = 0.9
+    """Sentences are quoted until it is this likely that one of them is the one that matters."""
+    characters: int = 1000
+
+
 class ReadingWeights(NamedTuple):
-    """The parameters of cypher/reason/readings.cypher. experiments/fit_readings.py fits them."""
+    """The parameters of cypher/reason/readings.cypher. experiments/fit_asking.py fits them."""
 
     ways: Mapping[str, Mapping[str, float]] = {
         PASSAGE: {"bias": -0.44, "margin": -0.07, "share": 0.25, "stranger": -0.23},
@@ -99,6 +188,8 @@ class ReadingWeights(NamedTuple):
         STEPS: {"bias": -0.26, "margin": -0.1, "share": -0.16, "stranger": -2.0},
         COMPARISON: {"bias": 2.69, "margin": 0.0, "share": 0.0, "stranger": -3.0},
         VERDICT: {"bias": -1.08, "margin": 0.66, "share": 1.37, "stranger": -5.44},
+        BLOCK: {"bias": -1.0, "margin": 0.0, "share": 0.5, "stranger": -2.0},
+        FIGURE: {"bias": 0.0, "margin": 1.0, "share": 0.5, "stranger": -2.0},
         WRITTEN: {"bias": 3.0, "margin": 0.0, "share": 0.0, "stranger": 0.0},
     }
     """Each way's starting score, and the weights that it has of its own."""
@@ -117,6 +208,11 @@ class ReadingWeights(NamedTuple):
         "early": -2.38,
         "lone": -1.32,
         "cell": 4.0,
+        "relevance": 0.0,
+        "quoted": 0.0,
+        "loose": 0.0,
+        "follows": 0.0,
+        "absent": 0.0,
     }
     thresholds: tuple[float, ...] = (0.25, 0.15)
     """The probability that an answer needs: from one passage, and from several."""

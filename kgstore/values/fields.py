@@ -9,7 +9,7 @@ DATE, VERSION, TITLE = "date", "version", "title"
 _TAKEN = frozenset(
     """kg_key key path edition digest sentences source size content wording inherited uploaded
     renamed extracted_by draft_of date_from version_from given fields sketch targets anchors links
-    linked outlined words length vector encoder corpus heading page record""".split()  # noqa: SIM905
+    linked outlined opening words length vector encoder corpus heading page record""".split()  # noqa: SIM905
 )
 
 

@@ -20,6 +20,11 @@ def laid_out(sentences: Iterable[Sentence]) -> str:
     return text.strip()
 
 
+def quoted(sentences: Iterable[Sentence]) -> str:
+    """As `laid_out`, with the footnotes' marks and the hyphens that the file has."""
+    return laid_out(s._replace(text=s.original or s.text) for s in sentences)
+
+
 def body(passage: StoredPassage) -> str:
     """For models. A passage that begins inside a list has its lead-in once."""
     first, *rest = passage.sentences

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kgstore.core import limits
 from kgstore.core.errors import InputError
+from kgstore.values.parts import Parts
 from kgstore.values.relations import SOCIAL
 from kgstore.values.walk import MARGINAL, WALK_METHODS
 from kgstore.values.weights import DEFAULTS, PAPER_METHODS
@@ -99,6 +100,11 @@ class AskingOptions(CorpusOptions):
 
     span_reader: str | None = None
     """The extractive model for open questions: a folder or a hub name. By default, TinyRoBERTa."""
+    reranker: str | None = None
+    """The cross-encoder for open questions: a folder, a hub name or `none`. By default,
+    ms-marco-MiniLM-L6-v2."""
+    parts: Parts | None = None
+    """A caller's own, in place of the models and the search."""
     llm: str | None = None
     """A model of the server at OPENAI_BASE_URL, to write the answers to open questions."""
 

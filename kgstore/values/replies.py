@@ -1,8 +1,9 @@
 """What `search` and `ask` give back."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import KW_ONLY, asdict, dataclass, field
 from typing import Any
 
+from kgstore.values.asking import NONE
 from kgstore.values.display import html
 from kgstore.values.documents import Sentence, StoredPassage
 from kgstore.values.layout import laid_out
@@ -45,6 +46,10 @@ class Citation:
     line: int
     heading: str
 
+    @property
+    def origin(self) -> str:
+        return Step(SENTENCE, "", self.source, self.line, self.page).origin
+
 
 @dataclass(frozen=True)
 class Search:
@@ -53,6 +58,11 @@ class Search:
     passages: tuple[Hit, ...]
     """The best first."""
     paths: tuple[Path, ...]
+    _: KW_ONLY
+    corrected: dict[str, str] = field(default_factory=dict)
+    """By the word that was typed, the one that was searched for."""
+    note: str | None = None
+    """Why nothing was searched: a filter that matches nothing, or another language."""
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -65,10 +75,23 @@ class Search:
 @dataclass(frozen=True)
 class Reply(Search):
     answer: str | None
-    """None if it was not found."""
+    """Only a claim that is sure."""
     probability: float
     """That the answer is right; with no answer, that none of the readings is."""
     citations: tuple[Citation, ...]
+    _: KW_ONLY
+    outcome: str = NONE
+    """`span`, `verdict`, `list`, `steps` or `number` with an answer; else `excerpt` or `none`."""
+    best_guess: str | None = None
+    """The likeliest claim, however doubtful."""
+    items: tuple[str, ...] = ()
+    """Of a list or a procedure, or those that were counted."""
+    working: str | None = None
+    """How a figure was computed."""
+    older: tuple[Citation, ...] = ()
+    """What a superseded version says instead."""
+    missing: tuple[str, ...] = ()
+    """The question's key words that the documents never have."""
 
     def _repr_html_(self) -> str:
         return html("reply", self)

@@ -1,11 +1,14 @@
 """The walk over a corpus's graph: its weights, and what it finds."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from kgstore.values.documents import StoredPassage
+from kgstore.values.filters import Filters
 
 MARGINAL, MAX, DIRECT = WALK_METHODS = ("marginal", "max", "direct")
+OWN = "own"
+"""A passage's share as the start of a path: how likely it is to answer by itself."""
 MOST_STEPS = 3
 
 
@@ -26,6 +29,8 @@ class WalkWeights(NamedTuple):
         "meaning": 5.8,
         "stop": 12.9,
     }
+    prior: Mapping[str, float] = {"named": 3.0, "dated": 1.5, "stale": -2.0}
+    """Of what is known of a passage's document. `stale` comes from the graph, so not in `direct`."""
     beta: tuple[float, ...] = (1.0, 40.0, 200.0)
     first: int = 10
     """How many passages a walk may start from."""
@@ -42,6 +47,46 @@ class WalkWeights(NamedTuple):
     """Edges of one type past this number are not followed."""
 
 
+class RankWeights(NamedTuple):
+    """The parameters of cypher/reason/rank.cypher. experiments/fit_asking.py fits them."""
+
+    own: Mapping[str, float] = {
+        "relevance": 0.5,
+        "words": 2.0,
+        "meaning": 4.0,
+        "named": 3.0,
+        "dated": 1.5,
+    }
+    graph: Mapping[str, float] = {
+        "stale": -3.0,
+        "topic": 2.0,
+        "name": 2.0,
+        "section": 0.5,
+        "link": 0.5,
+    }
+    """Those that `direct` goes without."""
+
+
+class Focus(NamedTuple):
+    """Where a question looks."""
+
+    filters: Filters = Filters()
+    standing: Mapping[str, tuple[float, float]] = {}
+    """By document: how clearly the question names it, and 1 if another version is meant."""
+    dates: Sequence[str] = ()
+    """Those that the question names."""
+
+
+class Candidate(NamedTuple):
+    """A passage for the reranker."""
+
+    key: str
+    wording: str
+    scores: dict[str, float]
+    direct: bool = True
+    """Whether it was found without the graph."""
+
+
 class Stride(NamedTuple):
     """A path's arrival at a passage. The first has come through nothing."""
 
@@ -56,6 +101,8 @@ class Stride(NamedTuple):
 class Route(NamedTuple):
     share: float
     strides: tuple[Stride, ...]
+    onward: float = 1.0
+    """The probability of its steps, given its first passage, times their β."""
 
 
 class Excerpt(NamedTuple):
@@ -73,3 +120,9 @@ class Walk(NamedTuple):
     """Of the question's stems."""
     names: list[tuple[int, int]]
     """Where the question has an entity of the corpus."""
+    absent: frozenset[str] = frozenset()
+    """The stems that no passage has."""
+    candidates: Sequence[Candidate] = ()
+    """The best by words and meaning, in that order, and then the walk's other starts."""
+    statistics: Mapping[str, Any] = {}
+    """What further passages' BM25 is computed from."""

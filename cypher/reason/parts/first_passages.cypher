@@ -25,18 +25,19 @@ CALL (usual_length, idf, best, shortlist, names) {
            END AS topic
   }
   WITH passage, max(topic) AS topic, max(name) AS name
-  WHERE EXISTS { (passage)<-[:HAS_PASSAGE]-(:Document) }
   // include reason/parts/passage_fit
-  WITH passage, counts, {words: words, meaning: cosine, topic: topic, name: name} AS scores
-  WITH *, exp(reduce(total = 0.0, n IN keys(scores) | total + $start[n] * scores[n])) AS weight
+  WITH passage, counts, prior {.*, words: words, meaning: cosine, topic: topic, name: name} AS scores
+  WITH *, exp(reduce(total = 0.0, n IN keys(scores) |
+    total + coalesce($start[n], $prior[n]) * scores[n])) AS weight
   ORDER BY weight DESC, passage.kg_key LIMIT $first
   WITH sum(weight) AS total, collect({
     passage: passage, weight: weight, scores: scores, left: [count IN counts | count = 0]
   }) AS starts
   RETURN [start IN starts | {
-    level: 0, probability: start.weight / total, left: start.left, passages: [start.passage],
+    level: 0, onward: 1.0, wording: start.passage.wording,
+    probability: start.weight / total, left: start.left, passages: [start.passage],
     steps: [start {.scores, passage: start.passage.kg_key}]
   }] AS paths
 }
-WITH usual_length, idf, best, direct, names, paths, 0 AS level, [n IN names | n.entity] AS asked,
+WITH usual_length, idf, best, direct, statistics, names, paths, 0 AS level, [n IN names | n.entity] AS asked,
      [passage IN shortlist | passage.kg_key] AS shortlist

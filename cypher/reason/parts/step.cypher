@@ -35,9 +35,9 @@ CALL (usual_length, idf, best, shortlist, asked, paths, level) {
     ORDER BY way[0] DESC, key LIMIT $branches
     WITH key, way[0] AS linking, way[2] AS topic, way[3] AS exit
     MATCH (passage:Passage {kg_key: key})
-    WHERE NOT passage IN path.passages AND EXISTS { (passage)<-[:HAS_PASSAGE]-(:Document) }
+    WHERE NOT passage IN path.passages
     // include reason/parts/passage_fit
-    WITH passage, linking, topic, exit, words, cosine,
+    WITH passage, linking + $prior.stale * prior.stale AS linking, topic, exit, words, cosine,
          [n IN range(0, size(counts) - 1) | path.left[n] AND counts[n] = 0] AS left,
          reduce(total = 0.0, n IN range(0, size(counts) - 1) |
            total + CASE WHEN path.left[n] THEN bm25[n] ELSE 0 END) AS rest
@@ -54,10 +54,11 @@ CALL (usual_length, idf, best, shortlist, asked, paths, level) {
     UNWIND ways AS way
     RETURN {
       level: path.level + 1, probability: path.probability * way.weight / total, left: way.left,
+      onward: path.onward * way.weight / total,
       passages: path.passages + [way.passage], steps: path.steps + [way.step]
     } AS longer
   }
   RETURN collect(longer) AS further
 }
-WITH usual_length, idf, best, direct, names, shortlist, asked, paths + further AS paths,
-     level + 1 AS level
+WITH usual_length, idf, best, direct, statistics, names, shortlist, asked,
+     paths + further AS paths, level + 1 AS level

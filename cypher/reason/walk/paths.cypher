@@ -6,10 +6,12 @@
 // include reason/parts/step
 // include reason/parts/step
 WITH *, reduce(total = 0.0, path IN paths | total + $beta[path.level] * path.probability) AS total
-WITH idf, direct, names, COLLECT {
+WITH idf, direct, statistics, names, [path IN paths WHERE path.level = 0 |
+  {key: path.steps[0].passage, wording: path.wording, scores: path.steps[0].scores}
+] AS starts, COLLECT {
   UNWIND paths AS path
   WITH path, $beta[path.level] * path.probability / total AS share
-  RETURN path {.steps, share: share} AS found
+  RETURN path {.steps, share: share, onward: $beta[path.level] * path.onward / $beta[0]} AS found
   ORDER BY share DESC, [step IN path.steps | step.passage]
 } AS paths
 // A passage's marginal is the probability that the path goes through it.
@@ -21,4 +23,4 @@ CALL (paths) {
   RETURN collect({key: key, marginal: marginal, max: max}) AS walked
 }
 RETURN idf, direct, paths[..$paths] AS paths, [name IN names | [name.start, name.end]] AS names,
-       walked
+       walked, starts, statistics

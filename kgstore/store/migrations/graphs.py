@@ -21,12 +21,31 @@ _WEIGHTS: dict[str, dict[str, Row]] = {
 }
 _SCIENCE: Row = {"gamma_g": 7.7, "gamma_j": 0.38, "pmi": 0.57, "length": 0.49, "blank": 0.55}
 _SCIENCE |= {"gamma_t": 0, "sharpness": 0.49}
+_READINGS: Row = {
+    "ways": {
+        way: dict(zip(("bias", "margin", "share", "stranger"), own, strict=True))
+        for way, own in {
+            "passage": (-0.44, -0.07, 0.25, -0.23),
+            "path": (0.83, -0.04, 0.79, -1.7),
+            "steps": (-0.26, -0.1, -0.16, -2.0),
+            "comparison": (2.69, 0.0, 0.0, -3.0),
+            "verdict": (-1.08, 0.66, 1.37, -5.44),
+            "llm": (3.0, 0.0, 0.0, 0.0),
+        }.items()
+    },
+    "weights": {"strength": 0.21, "lead": 0.08, "sure": 0.07, "short": -1.1, "bridge": 0.26}
+    | {"uncovered": -1.62, "far": -0.9, "unknown": -0.91, "foreign": -3.0, "echo": -0.66}
+    | {"misfit": -1.21, "early": -2.38, "lone": -1.32, "cell": 4.0},
+    "thresholds": [0.25, 0.15],
+}
 
 
 def earlier_weights(graph: Row) -> Row:
-    """As a property, for a graph of format 1, stored or exported: those that it was scored with."""
+    """As a property, for an earlier format's graph, stored or exported: those it was scored with."""
     if not graph.get("options", "").startswith('{"builder": 1,') or "weights" in graph:
         return {}
+    if graph["kind"] == "open":
+        return {"weights": json.dumps(_READINGS)}
     weights = {m: _WHOLE_CONTEXT | own for m, own in _WEIGHTS.get(graph["kind"], {}).items()}
     weights |= {"combined": _SCIENCE} if graph["kind"] == "science" else {}
     return {"weights": json.dumps(weights)} if weights else {}
