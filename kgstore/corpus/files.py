@@ -126,7 +126,7 @@ def _unread(suffix: str, paths: Sequence[Path]) -> InputError:
     kind = visible_name(suffix) or "no suffix"
     return InputError(
         f"{len(paths):,} file(s) of an unknown type ({kind}) were not read: {names}{more}. "
-        "Save them as PDF or Word; or if they are plain text, add them by their own names."
+        "Save them as PDF, Word or Excel; or if they are plain text, add them by their own names."
     )
 
 

@@ -25,7 +25,7 @@ def counted(ordered: etree._Element) -> Iterator[tuple[etree._Element, str]]:
     number = _whole(ordered.get("start"), 1 if step > 0 else len(items))
     for item in items:
         number = _whole(item.get("value"), number)
-        yield item, _shown(number, item.get("type", kind))
+        yield item, shown(number, item.get("type", kind))
         number += step
 
 
@@ -33,7 +33,7 @@ def _whole(text: str | None, default: int) -> int:
     return int(found[0]) if text and (found := re.match(r"\s*-?\d{1,9}", text)) else default
 
 
-def _shown(number: int, kind: str) -> str:
+def shown(number: int, kind: str) -> str:
     text = ""
     if kind in ("a", "A"):
         left = number

@@ -44,4 +44,4 @@ def blocks(source: Source, name: str, content: bytes, encoding: str = "") -> lis
 
 
 def _text(file: TextFile) -> list[Block]:
-    return list(plain._blocks(plain._numbered(file)))
+    return list(plain.text_blocks(plain.numbered(file)))

@@ -48,7 +48,7 @@ _MARKDOWN = Format(
     LINES,
     MARKUP_BYTES,
 )
-_HTML = Format("HTML", "web:read_html", ("lxml",), LINES, MARKUP_BYTES)
+_HTML = Format("HTML", "web:read_html", ("lxml", "w3lib"), LINES, MARKUP_BYTES)
 _CSV = Format("CSV", "delimited:read_delimited", (), LINES, MARKUP_BYTES)
 _EXCEL = Format("Excel", "workbook:read_workbook", ("openpyxl", "xlfmt"), ORDER)
 FORMATS = {

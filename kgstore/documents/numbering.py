@@ -29,7 +29,7 @@ def numeral(number: int, form: str) -> str:
     """In a form that Word names "upperRoman" or PowerPoint "romanUcPeriod". Others are digits."""
     form, text = form.lower(), str(number)
     if "roman" in form:
-        text = counters._shown(number, "i")
+        text = counters.shown(number, "i")
     elif ("letter" in form or "alpha" in form) and 0 < number < 800:
         times, letter = divmod(number - 1, 26)
         text = chr(ord("a") + letter) * (times + 1)

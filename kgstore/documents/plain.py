@@ -16,7 +16,7 @@ _EXAMPLE = '{"id": "1", "title": "Otters", "text": "Otters eat fish."}'
 
 
 def text_passages(file: TextFile) -> Iterator[Passage]:
-    return passages(_blocks(_numbered(file)))
+    return passages(text_blocks(numbered(file)))
 
 
 def record_passages(file: TextFile, on_error: OnError | None) -> Iterator[Passage]:
@@ -28,14 +28,14 @@ def record_passages(file: TextFile, on_error: OnError | None) -> Iterator[Passag
                 report(error, f"{file}:{number}", on_error)
 
 
-def _numbered(file: TextFile) -> Iterator[Line]:
+def numbered(file: TextFile) -> Iterator[Line]:
     for number, line in enumerate(file.lines(), 1):
         if len(line) > limits.LINE_CHARACTERS and (fault := too_long(line)):
             raise InputError(f"{file}:{number}: {fault}. Break it up.")
         yield number, line
 
 
-def _blocks(lines: Iterable[Line]) -> Iterator[Block]:
+def text_blocks(lines: Iterable[Line]) -> Iterator[Block]:
     for paragraph, marker in paragraphs(lines):
         number = marker if marker[:1].isdigit() else ""
         yield Block(ITEM, paragraph, 1, marker=number) if marker else Block(PROSE, paragraph)
@@ -60,7 +60,7 @@ def _record(line: str, number: int) -> list[Passage]:
     text = _field("text", fields.get("text"), limits.LINE_CHARACTERS)
     blocks = chain(
         [Block(TITLE, [(number, title)])] if title else [],
-        _blocks((number, part) for part in text.splitlines()),
+        text_blocks((number, part) for part in text.splitlines()),
     )
     others = tuple(
         Field(name, shown, "record")
