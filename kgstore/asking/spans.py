@@ -52,7 +52,7 @@ def _of_passages(asked: Asked, shares: Shares, library: Library) -> Iterator[Ans
 def _of_routes(asked: Asked, library: Library) -> Iterator[AnswerPath]:
     """The first two passages of the likeliest paths, read together."""
     routes: dict[frozenset[str], Route] = {}
-    for share, strides in asked.walk.routes:
+    for share, strides, _ in asked.walk.routes:
         if len(strides) > 1:
             keys = frozenset(stride.passage for stride in strides[:2])
             earlier = routes.get(keys, Route(0.0, strides[:2]))
