@@ -3,7 +3,7 @@ UNWIND $keys AS key
 MATCH (passage:Passage {kg_key: key})<-[holds:HAS_PASSAGE]-(document:Document)
 USING INDEX SEEK passage:Passage(kg_key)
 RETURN key, holds.position AS position, passage.title AS title, passage.heading AS heading,
-       passage.page AS page, passage.record AS record,
+       passage.page AS page, passage.record AS record, holds.date AS date,
        COLLECT {
          MATCH (passage)-[edge:HAS_SENTENCE]->(s)
          WITH s, edge, coalesce(head([(s)<-[update:UPDATES]-(:Document) | update]), s) AS place

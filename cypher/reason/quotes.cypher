@@ -20,4 +20,5 @@ UNWIND reduce(taken = {quotes: [], weight: 0.0, size: 0}, next IN all | CASE
     quotes: taken.quotes + next, weight: taken.weight + next.weight, size: taken.size + next.size + 1
   }
 END).quotes AS quote
-RETURN quote.excerpt AS excerpt, quote.position AS position, quote.weight / total AS probability
+RETURN quote.excerpt AS excerpt, quote.position AS position, quote.weight / total AS probability,
+       quote.weight >= $notable * total AS notable

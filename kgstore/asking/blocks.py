@@ -28,14 +28,14 @@ def whole_blocks(
     if kind not in (PROCEDURE, ITEMS, COUNT, KEYWORDS):
         return
     weights: dict[tuple[str, str], float] = {}
-    for passage, _ in library.excerpts(shares):
+    for passage, *_ in library.excerpts(shares):
         for sentence, following in zip(
             passage.sentences, (*passage.sentences[1:], None), strict=True
         ):
             if layout := sentence.layout or (following and following.layout):
                 place = layout.block, passage.key
                 weights[place] = weights.get(place, 0.0) + likely.get(sentence.key, 0.0)
-    best = {block: key for block, key in sorted(weights, key=lambda place: weights[place])}
+    best = dict(sorted(weights, key=lambda place: weights[place]))
     totals = {block: sum(w for (own, _), w in weights.items() if own == block) for block in best}
     for block in sorted(totals, key=lambda block: -totals[block])[:_BLOCKS]:
         keys = queries.block_passages(library.walker.database, block, _MOST_PASSAGES + 1)
@@ -44,7 +44,7 @@ def whole_blocks(
         excerpts = library.excerpts(keys)
         hops = [
             Hop(passage, s)
-            for passage, _ in excerpts
+            for passage, *_ in excerpts
             for s in passage.sentences
             if s.layout and s.layout.block == block
         ]

@@ -8,14 +8,25 @@ from math import exp
 from kgstore.asking import comparisons, quotes, verdicts
 from kgstore.asking.answers import form_of
 from kgstore.asking.blocks import whole_blocks
-from kgstore.asking.figures import figures
+from kgstore.asking.figures import figures, wants_arithmetic
 from kgstore.asking.finding import find
 from kgstore.asking.library import Library, likeliest
 from kgstore.asking.older import older_wordings
 from kgstore.asking.query import Query, nothing_matches, query_for
 from kgstore.asking.reading import Asked, context_of
+from kgstore.asking.sections import inner_headings, section_dates
 from kgstore.asking.spans import Shares, spans
-from kgstore.asking.wording import COUNT, FACT, ITEMS, KEYWORDS, kind_of, recased
+from kgstore.asking.wording import (
+    COUNT,
+    FACT,
+    ITEMS,
+    KEYWORDS,
+    PROCEDURE,
+    is_name,
+    is_twofold,
+    kind_of,
+    recased,
+)
 from kgstore.core.progress import log
 from kgstore.corpus.walking import Walker
 from kgstore.extraction.statements import wants_verdict
@@ -34,6 +45,7 @@ from kgstore.values.asking import (
     OpenQuestion,
     Retrieved,
 )
+from kgstore.values.documents import ITEM
 from kgstore.values.options import BuildOptions
 from kgstore.values.walk import DIRECT, MARGINAL, OWN, WALK_METHODS, WalkWeights
 
@@ -108,6 +120,8 @@ def _further_readings(
             log.warning("It takes a judge to answer yes or no. Leave out --judge none.")
         return
     yield from whole_blocks(asked, kind, shares, likely, library)
+    yield from inner_headings(asked, kind, shares, likely, library)
+    yield from section_dates(asked, shares, likely, library)
     excerpts = {excerpt.passage.key: excerpt for excerpt in library.excerpts(shares)}
     for reading in figures(asked.text, [excerpt.passage for excerpt in excerpts.values()]):
         last = reading.hops[-1].passage.key
@@ -156,6 +170,7 @@ def _with_doubts(
         scores, keys = dict(reading.scores), [hop.passage.key for hop in reading.hops]
         scores["stranger"] *= 1 if reading.way in (VERDICT, COMPARISON) else short
         scores["follows"] = float(bool(query.carried))
+        scores["twofold"] = float(is_twofold(query.question))
         scores["absent"] = asked.lacking_stems(walk.absent)
         if reading.way != COMPARISON:
             scores["relevance"] = max(relevance.get(key, _UNRANKED) for key in keys)
@@ -170,11 +185,19 @@ def _with_doubts(
                 "unknown": short * unknown,
                 "foreign": short * asked.is_foreign(context(keys), nearest),
                 "lone": float(reading.way != PASSAGE and not reading.level),
-                "loose": float(kind not in (FACT, COUNT)),
+                "terse": float(kind == KEYWORDS) * (1 + is_name(query.question)),
+                "partial": float(_is_partial(reading, kind, query.question)),
             }
         outcome = VERDICT if reading.answer in (YES, NO) else reading.outcome
         doubted.append(reading._replace(scores=scores, outcome=outcome))
     return doubted
+
+
+def _is_partial(span: AnswerPath, kind: str, question: str) -> bool:
+    """Whether more is asked for than a span gives: steps, a list, or a sum."""
+    if kind == ITEMS:
+        return span.hops[-1].sentence.form == ITEM or not re.search(r",| and | or ", span.answer)
+    return kind == PROCEDURE or wants_arithmetic(question)
 
 
 def _missing(question: str, absent: frozenset[str]) -> list[str]:

@@ -10,12 +10,13 @@ from kgstore.values.asking import USER, Turn
 
 _GOES_ON = re.compile(r"^(?:and|but|so|or|also|then|no|ok(?:ay)?|(?:what|how) about|i meant?)\b")
 _POINTS_BACK = re.compile(
-    r"\b(?:it(?! (?:is )?(?:ok|okay|possible|true|allowed|safe|necessary)\b)|its|they|them|their|he"
-    r"|him|his|she|her|those|these|one\b(?=\W*$)|there(?=\W*$)|(?:this|that)(?=\W*$| (?:is|was|\w+s)\b)"
+    r"\b(?:it(?! (?:is )?(?:ok|okay|possible|true|allowed|safe|necessary)\b)|its|they|them|their"
+    r"|he|him|his|she|her|those|these|(?:one|there|this|that)(?=\W*$)|(?:this|that)(?= (?:is|was) )"
     r"|(?<=is )(?:this|that)|(?<=does )(?:this|that)|same|else|other ones?)\b|^(?:this|that)\b"
 )
+_EMPTY = english.FUNCTION_WORDS | english.words("much long often please")
 _FEW_WORDS, _BARE = 5, 1
-_SHORT_ANSWER, _MOST_WORDS = 80, 16
+_NAME_WORDS, _MOST_WORDS = 4, 16
 
 
 def carried_over(question: str, turns: Sequence[Turn]) -> str:
@@ -24,13 +25,13 @@ def carried_over(question: str, turns: Sequence[Turn]) -> str:
         return ""
     texts = []
     for role, text in reversed(turns):
-        if role == USER or (len(text) <= _SHORT_ANSWER and not texts):
+        if role == USER or (text.istitle() and text.count(" ") < _NAME_WORDS and not texts):
             texts.append(text)
         if role == USER and not _leans_back(text):
             break
     own = set(stems(question))
     words = (word.strip('?!.,;:"“”()') for text in reversed(texts) for word in text.split())
-    kept = (w for w in words if w.lower() not in english.FUNCTION_WORDS and set(stems(w)) - own)
+    kept = (w for w in words if w.lower() not in _EMPTY and set(stems(w)) - own)
     return " ".join(list(dict.fromkeys(kept))[:_MOST_WORDS])
 
 
@@ -48,8 +49,10 @@ def _leans_back(question: str) -> bool:
     if not (pointer := _POINTS_BACK.search(text)):
         return False
     # In "if my backup stops, does it resume", the pronoun has what it needs.
-    before = [w for w in WORD.findall(text[: pointer.start()]) if w not in english.FUNCTION_WORDS]
-    return len(before) < 2 and not (len(words) > _FEW_WORDS and _has_name(words[1:]))
+    before = WORD.findall(question[: pointer.start()])[1:]
+    if english.DETERMINERS.intersection(before) or _has_name([w for w in before if w in words]):
+        return False
+    return not (len(words) > _FEW_WORDS and _has_name(words[1:]))
 
 
 def _has_name(words: Sequence[str]) -> bool:

@@ -103,7 +103,7 @@ class Library:
         asked = self.look_up(step.replace(ANSWER, chain.answer))
         shares = likeliest(asked.walk.scores[MARGINAL], _PASSAGES_A_STEP, _FAINT)
         # A table is about many things, so the walk ranks it under the section on this one.
-        for passage, _ in self.excerpts(
+        for passage, *_ in self.excerpts(
             likeliest(asked.walk.scores[DIRECT], _PASSAGES_A_STEP, _FAINT)
         ):
             if any(sentence.form == ROW for sentence in passage.sentences):

@@ -13,6 +13,7 @@ from kgstore.language.words import Query, clauses, search_words
 _TYPED = re.compile(r"(?<![\w./`'’-])[A-Za-z][a-z]{3,15}(?![\w/`-]|\.\w|['’]t)")
 _MOST_TYPOS, _HITS = 6, 20
 _SHORT, _SHORT_NAME = 4, 5
+_ENDINGS = ("r", "s", "d", "y")  # "carer" is a word that the dictionary lacks, and no slip
 # English's commonest words that its neighbours lack.
 _ENGLISH = english.words("the what which who why how when where does did with from are you this")
 
@@ -44,7 +45,7 @@ def is_foreign(question: str, index: Index) -> bool:
     lower = [word for word in strange if not word[0].isupper() or word == words[0]]
     if 3 * len(lower) < len(words) or not lower or _ENGLISH & {word.lower() for word in words}:
         return False
-    if all(word.isascii() for word in words) and (len(words) < 3 or not _not_in(index, lower)):
+    if all(word.isascii() for word in words) and (len(words) < 3 or len(_not_in(index, lower)) < 2):
         return False
     import py3langid
 
@@ -79,5 +80,5 @@ def _slips(word: str) -> Iterator[str]:
             yield before + after[1] + after[0] + after[2:]
         if at:
             yield from (before + letter + after for letter in string.ascii_lowercase)
-        if at and after and len(word) > _SHORT:
+        if at and after and len(word) > _SHORT and after not in _ENDINGS:
             yield from (before + letter + after[1:] for letter in ("", *string.ascii_lowercase))

@@ -6,9 +6,8 @@ from collections.abc import Iterable
 
 from kgstore.language import english
 
-PROCEDURE, ITEMS, COUNT, REASON, KEYWORDS, FACT = (
-    "procedure items count reason keywords fact".split()
-)  # noqa: SIM905
+PROCEDURE, ITEMS, COUNT = "procedure", "items", "count"
+REASON, KEYWORDS, FACT = "reason", "keywords", "fact"
 WORD = re.compile(r"[^\W\d_]+(?:['’][a-z]+)?")
 _SHORT_FORMS = {
     **{f"{word}s": f"{word} is" for word in ("what", "who", "where", "how", "when", "that")},
@@ -24,7 +23,11 @@ _PROCEDURE = re.compile(
     r"\bhow (?:(?:do|can|should|would|could) (?:i|we|you|one)|to)\b|\bwhat (?:do|should) (?:i|we) "
     r"(?:do|run|type)\b|\b(?:steps|procedure|instructions)\b"
 )
-_ITEMS = re.compile(r"^(?:list|name)\b|\b(?:what|which|who) (?:are|were)\b|\b(?:all|list of) the\b")
+_ITEMS = re.compile(
+    r"^(?:list|name)\b|\b(?:what|which|who) (?:are|were)\b|\b(?:all|list of) the\b"
+    r"|\bwhat (?:do|does|did|must|should) .*\b(?:do|need|include|cover|contain)\b"
+)
+_TWOFOLD = re.compile(rf"\b(?:{_WH})\b.* (?:and|or) (?:{_WH}|(?:can|do|should) (?:i|we))\b")
 _WHICH = re.compile(r"\b(?:what|which) ((?:[a-z-]+ ){1,3})")
 
 
@@ -68,6 +71,16 @@ def kind_of(question: str) -> str:
     if re.search(r"\bwhy\b", text):
         return REASON
     return ITEMS if _ITEMS.search(text) or _asks_for_plural(text) else FACT
+
+
+def is_name(question: str) -> bool:
+    """A bare code, flag or name wants its whole entry."""
+    return " " not in question
+
+
+def is_twofold(question: str) -> bool:
+    """It asks two things, and one claim would answer half."""
+    return bool(_TWOFOLD.search(question.lower())) or question.count("?") > 1
 
 
 def _asks_for_plural(text: str) -> bool:

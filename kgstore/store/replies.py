@@ -52,6 +52,8 @@ def read_reply(
     )
     excerpts = database.read("read/open_passages", **where)
     passages = {row["key"]: _passage(row) for row in excerpts}
+    quotes = database.read("reason/quotes", **where, **QuoteWeights()._asdict())
+    quotes = [row for row in quotes if row["excerpt"] in passages]
     pairs, claim = _paths(best), {}
     if pairs:
         claim = pairs[0][1]["claim"]
@@ -61,10 +63,13 @@ def read_reply(
             for position, sentence in enumerate(_sentences(passages, hop["excerpt"]))
             if sentence.key == hop["key"]
         ]
+        cited = dict(places)
+        places += [
+            (q["excerpt"], q["position"]) for q in quotes if q["notable"] and q["excerpt"] in cited
+        ]
         outcome = claim["outcome"] or (VERDICT if best["text"] in (YES, NO) else SPAN)
     else:
-        quotes = database.read("reason/quotes", **where, **QuoteWeights()._asdict())
-        places = [(row["excerpt"], row["position"]) for row in quotes if row["excerpt"] in passages]
+        places = [(row["excerpt"], row["position"]) for row in quotes]
         outcome = EXCERPT if places else NONE
     remarks = Remarks(**json.loads(graph.get("remarks", "{}")))
     older = _older(excerpts, places[:1] if outcome == EXCERPT else places)

@@ -231,6 +231,12 @@ def block_passages(database: Database, block: str, limit: int) -> list[str]:
     return [row["key"] for row in database.read("read/block_passages", block=block, limit=limit)]
 
 
+def subsections(database: Database, passage: str, limit: int) -> list[tuple[str, str]]:
+    """Their headings, and the keys of their first passages."""
+    rows = database.read("read/subsections", key=passage, limit=limit)
+    return [(row["heading"], row["first"]) for row in rows]
+
+
 def older_passages(database: Database, keys: Iterable[str]) -> dict[str, str]:
     return {r["key"]: r["older"] for r in database.read("read/older_passages", keys=list(keys))}
 
@@ -239,8 +245,10 @@ def read_excerpts(database: Database, extractor: str, keys: Iterable[str]) -> di
     """Without those that have left their corpus."""
     excerpts = {}
     for row in database.read("read/excerpts", keys=list(set(keys)), extractor=extractor):
-        parts = row.pop("sentences")
+        parts, date = row.pop("sentences"), row.pop("date")
         passage = StoredPassage(**row, sentences=tuple(Sentence.of(fields) for fields, _ in parts))
         if parts:
-            excerpts[passage.key] = Excerpt(passage, {s[0]: sorted(found) for s, found in parts})
+            excerpts[passage.key] = Excerpt(
+                passage, {s[0]: sorted(found) for s, found in parts}, date
+            )
     return excerpts

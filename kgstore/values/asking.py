@@ -14,7 +14,7 @@ from kgstore.values.question import tidy
 
 YES, NO = "yes", "no"
 PASSAGE, PATH, STEPS, COMPARISON = "passage", "path", "steps", "comparison"
-VERDICT, BLOCK, FIGURE, WRITTEN = "verdict", "block", "figure", "llm"
+VERDICT, BLOCK, DATED, FIGURE, WRITTEN = "verdict", "block", "dated", "figure", "llm"
 """The ways of reading."""
 SPAN, LIST, NUMBER, EXCERPT, NONE = "span", "list", "number", "excerpt", "none"
 OUTCOMES = (SPAN, VERDICT, LIST, STEPS, NUMBER, EXCERPT, NONE)
@@ -128,7 +128,8 @@ class AnswerPath(NamedTuple):
 
     @property
     def level(self) -> int:
-        return len({hop.passage.key for hop in self.hops}) - 1
+        """A block is one text, however many passages it spans."""
+        return 0 if self.way == BLOCK else len({hop.passage.key for hop in self.hops}) - 1
 
 
 class Retrieved(NamedTuple):
@@ -177,6 +178,8 @@ class QuoteWeights(NamedTuple):
     enough: float = 0.9
     """Sentences are quoted until it is this likely that one of them is the one that matters."""
     characters: int = 1000
+    notable: float = 0.1
+    """One that is this likely is quoted beside a sure answer too, if it is in the same passage."""
 
 
 class ReadingWeights(NamedTuple):
@@ -189,6 +192,7 @@ class ReadingWeights(NamedTuple):
         COMPARISON: {"bias": 2.69, "margin": 0.0, "share": 0.0, "stranger": -3.0},
         VERDICT: {"bias": -1.08, "margin": 0.66, "share": 1.37, "stranger": -5.44},
         BLOCK: {"bias": -1.0, "margin": 0.0, "share": 0.5, "stranger": -2.0},
+        DATED: {"bias": 0.0, "margin": 0.0, "share": 0.5, "stranger": -2.0},
         FIGURE: {"bias": 0.0, "margin": 1.0, "share": 0.5, "stranger": -2.0},
         WRITTEN: {"bias": 3.0, "margin": 0.0, "share": 0.0, "stranger": 0.0},
     }
@@ -210,7 +214,9 @@ class ReadingWeights(NamedTuple):
         "cell": 4.0,
         "relevance": 0.0,
         "quoted": 0.0,
-        "loose": 0.0,
+        "terse": 0.0,
+        "partial": 0.0,
+        "twofold": 0.0,
         "follows": 0.0,
         "absent": 0.0,
     }

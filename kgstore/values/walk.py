@@ -30,7 +30,7 @@ class WalkWeights(NamedTuple):
         "stop": 12.9,
     }
     prior: Mapping[str, float] = {"named": 3.0, "dated": 1.5, "stale": -2.0}
-    """Of what is known of a passage's document. `stale` comes from the graph, so not in `direct`."""
+    """Of what is known of a passage's document. `direct` goes without `stale`."""
     beta: tuple[float, ...] = (1.0, 40.0, 200.0)
     first: int = 10
     """How many passages a walk may start from."""
@@ -109,6 +109,8 @@ class Excerpt(NamedTuple):
     passage: StoredPassage
     tuples: dict[str, list[str]]
     """By sentence."""
+    date: str | None = None
+    """That of its section."""
 
 
 class Walk(NamedTuple):
