@@ -46,6 +46,9 @@ def computed(operation: str, cells: Sequence[Cell], question: str) -> tuple[str,
         working = (" > " if operation == MOST else " < ").join(map(_shown, ranked))
         year = cells[values.index(ranked[0])].year
         return (str(year), working) if ranked[0] != ranked[1] else None
+    directions = [words for words in (_RISE, _FALL) if words & terms(question)]
+    if operation == CHANGE and len(directions) == 1 and max(values) < 0:
+        return None  # a cost in brackets "rises" as its figure falls
     if _is_reversed(operation, values, question):
         values.reverse()
     if not (worked := _worked(operation, values)):

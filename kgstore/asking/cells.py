@@ -26,6 +26,7 @@ _UNSCALED = re.compile(
     r"\bper\b|\b(?:eps|ratio|rate|price|percent|percentage|days|employees|headcount)$|\bpercent"
 )
 _COUNTED = re.compile(r"\b(?:shares|number|units)\b")
+_IDLE = english.FUNCTION_WORDS - {"before", "after", "without"}
 
 Terms = frozenset[str]
 
@@ -41,13 +42,16 @@ class Cell(NamedTuple):
     """Of its caption and heading, and the name of the first column."""
     year: int | None
     label: str
+    layout: Layout
 
 
 @lru_cache(maxsize=4096)
 def terms(text: str) -> Terms:
     words = _SHORT_YEAR.sub(r"20\1", _FOOTNOTE.sub(" ", text)).replace("%", " percent ").split()
-    kept = (word for word in words if word.lower().strip("?,") not in english.FUNCTION_WORDS)
-    return frozenset(stems(" ".join(kept).replace("ercentage", "ercent")))
+    kept = (word for word in words if word.lower().strip("?,") not in _IDLE)
+    # A weighted average is stated, never asked to be computed.
+    joined = re.sub("(?i:weighted.average)", "weighted", " ".join(kept))
+    return frozenset(stems(joined.replace("ercentage", "ercent")))
 
 
 def years_in(text: str) -> list[int]:
@@ -73,6 +77,7 @@ def cells_in(passage: StoredPassage, asked: Terms) -> Iterator[Cell]:
                     *(terms(label), terms(column), section, above),
                     years[0] if len(years) == 1 else None,
                     label,
+                    layout,
                 )
 
 
@@ -93,8 +98,12 @@ def written(text: str, figure: Figure | None) -> str:
     """The cell as it stands, and what its table adds."""
     if not figure or not (own := figure_of(text)):
         return text
-    added = (whole * (not had) for whole, had in zip(figure[1:4], own[1:4], strict=True))
-    return Figure(figure.value, *added).written(text)  # type: ignore[arg-type]
+    return Figure(
+        figure.value,
+        "" if own.currency else figure.currency,
+        "" if own.scale else figure.scale,
+        "" if own.unit else figure.unit,
+    ).written(text)
 
 
 def _figure(text: str, column: str, layout: Layout) -> Figure | None:

@@ -6,91 +6,74 @@ Rules list what could be meant. Learnt weights share the belief among those, and
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from decimal import ROUND_HALF_UP, Decimal
 from itertools import combinations
 from math import exp, log
 from typing import NamedTuple
 
-from kgstore.asking.cells import Cell, Terms, cells_in, terms, with_scale, written, years_in
-from kgstore.language.quantities import Figure
+from kgstore.asking import arithmetic
+from kgstore.asking.arithmetic import CELL, CHANGE, EACH, GROWTH, LEAST, MOST, SHARE
+from kgstore.asking.cells import Cell, Terms, cells_in, terms, with_scale, years_in
 from kgstore.language.words import stems
 from kgstore.values.asking import FIGURE, NUMBER, SPAN, AnswerPath
 from kgstore.values.documents import StoredPassage
 
 __all__ = ["figures", "wants_arithmetic", "with_scale"]
 
-CELL, EACH, CHANGE, GROWTH, AVERAGE = "cell", "each", "change", "growth", "average"
-SUM, RATIO, SHARE, MOST, LEAST = "sum", "ratio", "share", "most", "least"
-_FALL = terms("decrease decline fall fell drop reduction")
-_RISE = terms("increase grow grew growth rise rose")
-_CHANGE = _FALL | _RISE | terms("change difference variance movement")
-_PERCENT = terms("percent proportion")
-# An operation is asked for by a word of each of its sets.
-_CUES: Mapping[str, tuple[Terms, ...]] = {
-    CELL: (),
-    EACH: (),
-    CHANGE: (_CHANGE,),
-    GROWTH: (_CHANGE, terms("percent rate")),
-    AVERAGE: (terms("average"),),
-    SUM: (terms("sum total combined together altogether"),),
-    RATIO: (terms("ratio"),),
-    SHARE: (_PERCENT,),
-    MOST: (terms("larger largest higher highest greater greatest bigger biggest"),),
-    LEAST: (terms("smaller smallest lower lowest less least"),),
-}
-_OPERATORS = _CHANGE | terms("average sum ratio combined") | _CUES[MOST][0] | _CUES[LEAST][0]
-_PERIOD = terms(
-    """year fiscal financial period end as at weeks january february march april may june july
-    august september october november december jan feb mar apr jun jul aug sep sept oct nov dec"""
+_MONTHS = terms(
+    """january february march april may june july august september october november december
+    jan feb mar apr jun jul aug sep sept oct nov dec"""
 )
+_PERIOD = _MONTHS | terms("year fiscal financial period end weeks")
 _FILLER = terms("much amount value between respective compared company's versus vs")
 _WHICH_YEAR = re.compile(r"\b(?:which|what) (?:fiscal |financial )?(?:year|period)\b")
 _NO_FIGURE = re.compile(
     r"\b(?:why|which|who|where|when|how (?!much|many|long|high|big|large|heavy|did|has)"
-    r"|how many (?:years|quarters|periods)|reasons?|caused?|led to|drove|mean|consists? of)\b"
+    r"|how many (?:years|quarters|periods)|reasons?|caused?|led to|drove|mean|consists? of"
+    r"|do\W*$|components?)\b"
 )
 _ARITHMETIC = re.compile(
     r"\b(?:(?:difference|change|increase|decrease|growth)\b.*\b(?:between|from .* to|\d{4} from)"
     r"|percent(?:age)? (?:change|increase|decrease|growth)|(?:sum|ratio) of .* (?:and|to)"
+    r"|how much (?:more|less|\w+er) .*than"
     r"|as a (?:percent(?:age)?|proportion) of|(?:average|total)\b.*\d{4} (?:and|to) \d{4})\b"
 )
+_GROWTH = re.compile(r"percent\w* (?:chang|increas|decreas|grow)")
 _MOST_UNCOVERED, _LEAST_MARGIN, _PAIRED = 0.5, 0.0, 8
 
 # Fitted by experiments/figures.py.
 WEIGHTS: Mapping[str, float] = {
-    "all covered": 1.11,
-    "average": 0.07,
-    "bias": 0.61,
-    "cell": -0.88,
-    "change": -0.49,
-    "column unnamed": -1.16,
-    "cue in name": -1.31,
-    "difference": -1.58,
-    "each": -0.64,
-    "growth": -0.54,
-    "growth of percents": -1.6,
-    "implied": -1.81,
-    "implied cell": -1.93,
-    "least": 3.3,
-    "most": 1.76,
-    "named elsewhere": -0.79,
-    "negative": -1.22,
-    "paired": -0.87,
-    "paired change": -0.42,
-    "percent left": -2.99,
-    "percent unasked": -1.29,
-    "ratio": -0.36,
-    "row phrase": 1.26,
-    "row unnamed": -1.7,
-    "row whole": 1.0,
-    "row words": 0.14,
-    "section unnamed": 0.02,
-    "share": -1.46,
-    "sum": -0.14,
-    "total left": -0.75,
-    "two things": -0.93,
-    "uncovered": -2.78,
-    "unknown": -0.32,
+    "all covered": 1.32,
+    "average": 0.93,
+    "bias": 0.19,
+    "cell": -0.32,
+    "change": 0.01,
+    "column unnamed": -1.86,
+    "cue in name": -1.2,
+    "each": -2.03,
+    "growth": -2.17,
+    "growth of percents": -1.61,
+    "growth phrase": 2.61,
+    "implied": -1.89,
+    "implied cell": -1.55,
+    "most": 2.8,
+    "named elsewhere": -0.99,
+    "negative": -1.32,
+    "paired": -1.07,
+    "paired each": 2.73,
+    "percent left": -4.03,
+    "percent unasked": -1.03,
+    "ratio": 0.64,
+    "respectively": 2.39,
+    "row phrase": 1.41,
+    "row unnamed": -2.03,
+    "row whole": 0.89,
+    "share": -0.1,
+    "sum": 0.43,
+    "total left": -0.34,
+    "total of each": -0.6,
+    "two things": -0.99,
+    "uncovered": -2.55,
+    "unknown": -0.14,
 }
 
 
@@ -137,7 +120,6 @@ def candidates(question: str, passages: Sequence[StoredPassage]) -> list[Candida
     cells = [cell for passage in passages for cell in cells_in(passage, asked)]
     if not cells:
         return []
-    named = asked & frozenset().union(*(c.row | c.column | c.section for c in cells))
     known = frozenset().union(*(terms(passage.text) for passage in passages))
     found = []
     for plan in _plans(question, cells):
@@ -146,8 +128,8 @@ def candidates(question: str, passages: Sequence[StoredPassage]) -> list[Candida
             operation not in (MOST, LEAST) and used[0].figure and _NO_FIGURE.search(lower)
         ):
             continue
-        features = _features(question, plan, named, known)
-        if features and (result := _computed(plan, asked)):
+        features = _features(question, plan, cells, known)
+        if features and (result := arithmetic.computed(operation, used, lower)):
             hops = tuple({cell.hop.sentence.key: cell.hop for cell in used}.values())
             outcome = NUMBER if used[0].figure and operation not in (MOST, LEAST) else SPAN
             scores = {"uncovered": features["uncovered"]}
@@ -158,7 +140,7 @@ def candidates(question: str, passages: Sequence[StoredPassage]) -> list[Candida
 
 def _plans(question: str, cells: Sequence[Cell]) -> Iterator[_Plan]:
     asked, years = terms(question), years_in(question)
-    wanted = [name for name, cues in _CUES.items() if all(cue & asked for cue in cues)]
+    wanted = [name for name, cues in arithmetic.CUES.items() if all(cue & asked for cue in cues)]
     timely = [cell for cell in cells if not years or cell.year in (None, *years)]
     yield from (_Plan(CELL, [cell], bool(cell.year and not years)) for cell in timely)
 
@@ -166,14 +148,16 @@ def _plans(question: str, cells: Sequence[Cell]) -> Iterator[_Plan]:
     for cell in cells:
         if cell.year and cell.figure:
             across = cell.hop.sentence.key if str(cell.year) in cell.column else None
-            place = cell.hop.sentence.layout and cell.hop.sentence.layout.block
-            series[place, across, *map(_timeless, (cell.row, cell.column, cell.section))] += [cell]
+            names = map(_timeless, (cell.row, cell.column, cell.section))
+            series[cell.layout.block, across, *names].append(cell)
     for own in series.values():
         by_year = {cell.year or 0: cell for cell in own}
         for operation in wanted if len(by_year) == len(own) else ():
             said = [y for y in years if not all(str(y) in cell.row for cell in own)]
             taken = _years_for(operation, said, sorted(by_year), question)
-            if len(taken) > 1 and by_year.keys() >= set(taken):
+            # "The average" is of every year, and other rows of the table may not be at hand.
+            needed = taken if said else years_in(" ".join(own[0].layout.columns)) or [0]
+            if len(taken) > 1 and by_year.keys() >= {*taken, *needed}:
                 yield _Plan(operation, [by_year[year] for year in taken], len(said) < 2)
 
     order = {stem: place for place, stem in reversed(list(enumerate(stems(question))))}
@@ -181,18 +165,20 @@ def _plans(question: str, cells: Sequence[Cell]) -> Iterator[_Plan]:
     for pair in combinations([cell for cell in best if cell.figure][:_PAIRED], 2):
         one, other = (cell.row | cell.column | cell.section for cell in pair)
         places = [[order[t] for t in own if t in order] for own in (one - other, other - one)]
-        in_line = pair[0].hop == pair[1].hop or pair[0].column == pair[1].column
-        if in_line and all(places) and pair[0].year == pair[1].year:
+        a, b = pair
+        in_line = a.hop == b.hop or (a.layout.block, a.column) == (b.layout.block, b.column)
+        if in_line and all(places) and a.year == b.year:
             ordered = pair if min(places[0]) < min(places[1]) else pair[::-1]
-            for operation in {EACH, CHANGE, AVERAGE, SUM, RATIO, SHARE}.intersection(wanted):
-                yield _Plan(operation, ordered, bool(pair[0].year and not years))
+            for operation in (name for name in wanted if name not in (CELL, GROWTH, MOST, LEAST)):
+                onwards = operation == CHANGE and re.search(r"between|from .* to ", question)
+                yield _Plan(operation, ordered[:: -1 if onwards else 1], bool(a.year and not years))
 
 
 def _years_for(operation: str, said: list[int], held: list[int], question: str) -> list[int]:
     if operation in (CHANGE, GROWTH):
         years = [said[0] - 1, *said] if len(said) == 1 else said or held
         return sorted(years, reverse=True) if len(years) == 2 else []
-    if operation in (EACH, RATIO):
+    if operation in (EACH, arithmetic.RATIO):
         return said if operation == EACH or len(said) == 2 else []
     if operation in (CELL, SHARE):
         return []
@@ -203,34 +189,52 @@ def _years_for(operation: str, said: list[int], held: list[int], question: str) 
 
 def _timeless(words: Terms) -> Terms:
     """Without the words of a date."""
-    dated = bool(words & _PERIOD)
-    return frozenset(w for w in words - _PERIOD if not (w.isdigit() and (dated or len(w) == 4)))
+    digits = r"(?:19|20)\d\d" + r"|\d\d?" * bool(words & _MONTHS or "week" in words)
+    return frozenset(word for word in words - _PERIOD if not re.fullmatch(digits, word))
 
 
-def _features(question: str, plan: _Plan, named: Terms, known: Terms) -> dict[str, float] | None:
-    """None if it is out of the question. `named` are the question's words that any cell has."""
+def _is_at_odds(asked: Terms, own: Terms) -> bool:
+    """Whether the question names a month, a quarter or a number that the cells do not have."""
+    months, held = ({word[:3] for word in words & _MONTHS} for words in (asked, own))
+    # "At December 31, 2025" may well be the column "2025".
+    is_vague = not held and any(word.isdigit() and len(word) <= 2 for word in asked)
+    numbered = any(not word.isalpha() for word in _timeless(asked) - own)
+    return numbered or not (months <= held or is_vague)
+
+
+def _features(
+    question: str, plan: _Plan, table: Sequence[Cell], known: Terms
+) -> dict[str, float] | None:
+    """None if it is out of the question. `known` are the words of all the passages."""
     operation, cells, implied = plan
-    asked, first = terms(question), cells[0]
+    asked, first, cues = terms(question), cells[0], arithmetic.CUES[operation]
     own = frozenset().union(*(cell.row | cell.column | cell.section for cell in cells))
-    cues = frozenset().union(*_CUES[operation])
     years = {str(year) for year in years_in(question)}
     content = (_timeless(asked) | years) - _FILLER
-    left = content - own - cues - first.around
+    left = content.difference(own, first.around, *cues)
     uncovered = len(left) / (len(content) or 1)
 
     def unnamed(words: Terms) -> float:
-        words = _timeless(words) or (words & known if not words & years else frozenset())
         return len(words - asked) / (len(words) or 1)
 
-    row = max(unnamed(cell.row) for cell in cells)
-    column = max(len(_timeless(c.column) - asked) / (len(_timeless(c.column)) or 1) for c in cells)
-    if uncovered > _MOST_UNCOVERED or left & _OPERATORS or (left & years and first.year):
+    row = max(unnamed(_timeless(c.row) or (c.row & years) or c.row) for c in cells)
+    column = max(unnamed(_timeless(cell.column)) for cell in cells)
+    is_only_value = len(first.layout.cells) == 2 and first.column <= _FILLER
+    if (
+        uncovered > _MOST_UNCOVERED
+        or left & arithmetic.OPERATORS
+        or ("respect" in asked and operation != EACH)
+        or (left & years and first.year)
+        or _is_at_odds(asked, own | first.around)
+        or (row == 1 and not first.section & asked)
+        or not (first.column & asked or first.year or is_only_value)
+        or (not first.figure and (row or column or left))
+    ):
         return None
-    if (row == 1 and not first.section & asked) or (not first.figure and (row or column or left)):
+    # A row or a column that is named in full, and left out: the third of three to add up.
+    others = {words for cell in table for words in (cell.row, cell.column) if words & left}
+    if re.search(r",| and ", question) and any(words <= asked - own for words in others):
         return None
-    if not first.column & asked and not first.year and len(_row_of(first)) > 2:
-        return None
-    values = [cell.figure.value for cell in cells if cell.figure]
     percents = bool(first.figure and first.figure.unit == "%")
     phrase = " ".join(stems(question))
     paired = len(cells) > 1 and first.year == cells[1].year
@@ -239,71 +243,24 @@ def _features(question: str, plan: _Plan, named: Terms, known: Terms) -> dict[st
         operation: 1.0,
         "uncovered": uncovered,
         "all covered": not left,
-        "named elsewhere": len(left & named),
+        "named elsewhere": len(left & frozenset().union(*others)),
         "unknown": len(left - known),
-        "percent left": bool(left & _PERCENT) and not percents,
-        "percent unasked": percents and not asked & _PERCENT and "percent" in first.column,
+        "percent left": bool(left & arithmetic.PERCENT) and not percents,
+        "percent unasked": percents and "percent" in first.column - asked,
         "total left": "total" in left,
         "row unnamed": row,
         "row whole": not row,
         "row phrase": all(" ".join(stems(cell.label)) in phrase for cell in cells),
-        "row words": log(1 + len(first.row & asked)),
         "column unnamed": column,
-        "section unnamed": bool(first.section) and not first.section & asked,
-        "cue in name": any(cue & asked <= own for cue in _CUES[operation]),
+        "cue in name": any(cue & asked <= own for cue in cues),
+        "respectively": "respect" in asked,
         "implied": implied,
         "implied cell": implied and operation == CELL,
         "paired": paired,
-        "paired change": paired and operation == CHANGE,
-        "negative": operation not in (CELL, EACH) and min(values) < 0,
+        "paired each": paired and operation == EACH,
+        "negative": len(cells) > 1 and any(c.figure and c.figure.value < 0 for c in cells),
         "growth of percents": operation == GROWTH and percents,
-        "two things": not paired and " and " in re.sub(r"\d,? and ", "", question) and bool(left),
-        "difference": operation == CHANGE and "differ" in asked and values[0] < values[1],
+        "growth phrase": operation == GROWTH and bool(_GROWTH.search(phrase)),
+        "total of each": operation in (EACH, CELL) and len(years) > 1 and "total" in asked,
+        "two things": not paired and bool(left) and " and " in re.sub(r"\d,? and ", "", question),
     }
-
-
-def _row_of(cell: Cell) -> tuple[str, ...]:
-    return cell.hop.sentence.layout.cells if cell.hop.sentence.layout else ()
-
-
-def _computed(plan: _Plan, asked: Terms) -> tuple[str, str] | None:
-    """The answer and its working."""
-    operation, cells, _ = plan
-    if operation in (CELL, EACH):
-        return " and ".join(written(cell.text, cell.figure) for cell in cells), ""
-    given = [cell.figure for cell in cells if cell.figure]
-    currencies = {figure.currency for figure in given} - {""}
-    if len({(figure.scale, figure.unit) for figure in given}) > 1 or len(currencies) > 1:
-        return None
-    like = given[0]._replace(currency="".join(currencies))
-    values = [figure.value for figure in given]
-    shown = [f"(−{-value:,})" if value < 0 else f"{value:,}" for value in values]
-    (a, b, *_), (first, second, *_) = values, shown
-    if operation in (MOST, LEAST):
-        best = max(values) if operation == MOST else min(values)
-        ranked = " > ".join(text for _, text in sorted(zip(values, shown, strict=True))[::-1])
-        return (str(cells[values.index(best)].year), ranked) if values.count(best) == 1 else None
-    if operation == CHANGE:
-        result, working = a - b, f"{first} − {second}"
-    elif operation == SUM:
-        result, working = sum(values, Decimal()), " + ".join(shown)
-    elif operation == AVERAGE:
-        result = sum(values, Decimal()) / len(values)
-        working = f"({' + '.join(shown)}) / {len(values)}"
-    elif not b or (operation == GROWTH and a * b < 0):
-        return None
-    elif operation == GROWTH:
-        result, working = 100 * (a - b) / b, f"({first} − {second}) / {second}"
-    else:
-        result, working = (100 if operation == SHARE else 1) * a / b, f"{first} / {second}"
-    if operation in (GROWTH, SHARE, RATIO):
-        like = Figure(result, unit="" if operation == RATIO else "%")
-    number = _rounded(result)
-    return like.written(number), f"{working} = {number.replace('-', '−')}{'%' * (like.unit == '%')}"
-
-
-def _rounded(value: Decimal) -> str:
-    """To two places, or to two digits if it is small."""
-    places = 2 if abs(value) >= Decimal("0.1") else 1 - value.adjusted()
-    rounded = value.scaleb(places).to_integral_value(ROUND_HALF_UP).scaleb(-places)
-    return f"{rounded.normalize() + 0:,f}"

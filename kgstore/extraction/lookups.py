@@ -57,4 +57,5 @@ def cell_for(row: Sentence, idf: Mapping[str, float]) -> str | None:
 
 def _named(row: Sentence, idf: Mapping[str, float]) -> float:
     values = " ".join(value for _, value in cells_of(row.text))
+    values += f" {row.layout.section}" if row.layout else ""
     return sum(idf.get(stem, 0.0) for stem in sorted(set(stems(values))))

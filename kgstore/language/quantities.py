@@ -26,8 +26,8 @@ UNIT = (
     rf"|{_MEASURE}(?:(?:/| per ){_MEASURE})?(?![\w'’])"
 )
 _FIGURE = re.compile(
-    rf"(?P<sign>(?<![\w%)°+−–-])(?<![\d%] )[-−–+]|\bminus )?(?:(?P<currency>{CURRENCY}) ?)?"
-    r"(?P<inner>(?(currency)[-−]?))(?<!\d)(?<!\d[.,])"
+    rf"(?P<sign>(?<![\w%)°/+−–-])(?<![\d%] )[-−–+]|\bminus )?(?:(?P<currency>{CURRENCY}) ?)?"
+    r"(?P<inner>(?(currency)[-−]?|(?<![^\W_])))(?<!\d)(?<!\d[.,])"
     r"(?P<digits>(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|(?<![\w.])\.\d+)(?![.,]?\d)"
     rf"(?: ?(?P<scale>{'|'.join(SCALES)}|bn|(?(currency)(?i:mn|[kmb])|(?!)))\b)?"
     rf"(?:[ \xa0-]?(?P<unit>{UNIT}))?"
@@ -84,8 +84,10 @@ def in_one_unit(first: Figure, second: Figure) -> tuple[float, float] | None:
     from pint import PintError
 
     with suppress(PintError):
-        converted = _registry().Quantity(float(second.size), other).to(one).magnitude
-        return float(first.size), float(f"{converted:.12g}")
+        a, b = (_registry().Quantity(float(f.size), _measure(f)) for f in (first, second))
+        a, b = a.to_root_units(), b.to_root_units()
+        if a.units == b.units:  # dimensions would not tell bytes from per cent
+            return float(f"{a.magnitude:.12g}"), float(f"{b.magnitude:.12g}")
     return None
 
 
