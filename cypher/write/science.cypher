@@ -12,5 +12,6 @@ UNWIND range(1, size(claim.supports)) AS rank
 WITH hypothesis, rank, claim.supports[rank - 1] AS support
 MATCH (sentence:Sentence {kg_key: support.sentence})
 CREATE (hypothesis)-[:SUPPORTED_BY {
-  rank: rank, score: support.score, similarity: support.similarity, evidence: support.evidence
+  rank: rank, score: support.score, similarity: support.similarity, evidence: support.evidence,
+  hop: support.hop
 }]->(sentence)

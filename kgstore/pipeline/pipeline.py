@@ -15,6 +15,7 @@ from kgstore.core.background import Background
 from kgstore.core.errors import ChangedError, InputError, OnError, report
 from kgstore.core.progress import Notes, bar
 from kgstore.core.streams import batched
+from kgstore.pipeline.asker import OpenAsker
 from kgstore.pipeline.remote import Remote
 from kgstore.science.solver import ScienceSolver
 from kgstore.store.corpus import find_corpus, list_corpora
@@ -91,7 +92,8 @@ class Pipeline:
 
     @cached_property
     def science(self) -> ScienceSolver:
-        return ScienceSolver(self.database, self.options, self.note, embed=self._embed)
+        asker = partial(OpenAsker, self.database, self.options)
+        return ScienceSolver(self.database, self.options, self.note, asker, embed=self._embed)
 
     @cached_property
     def commonsense(self) -> CommonsenseSolver:

@@ -6,18 +6,19 @@ from kgstore.extraction import arguments
 from kgstore.extraction.extractor import extract_distinct
 from kgstore.hypotheses.statements import statements
 from kgstore.hypotheses.stems import stem_of
+from kgstore.science.backing import Backed
 from kgstore.science.plain_facts import is_cell, verdict_claims
 from kgstore.values.question import Question
-from kgstore.values.science import Evidence, Hypothesis, ScienceGraph
+from kgstore.values.science import Hypothesis, ScienceGraph
 from kgstore.values.tuples import Extraction
 
 _LAST_RESORT_CONFIDENCE = 0.1
 
 
 def build(
-    questions: Sequence[Question], supports: Mapping[str, Evidence], extractor: str
+    questions: Sequence[Question], backed: Mapping[str, Backed], extractor: str
 ) -> list[ScienceGraph]:
-    """`supports` are by the questions' keys."""
+    """`backed` is by the questions' keys."""
     stems = [stem_of(question) for question in questions]
     stated = [
         verdict_claims(q) or statements(stem, list(q.choices))
@@ -33,9 +34,10 @@ def build(
                 _covering(own or [], stem.asking, choice),
                 found,
                 is_cell=is_cell(question, choice, [support.sentence for support in found]),
+                backing=backing,
             )
-            for text, own, choice, found in zip(
-                texts, tuples, question.choices, supports[question.key], strict=True
+            for text, own, choice, found, backing in zip(
+                texts, tuples, question.choices, *backed[question.key], strict=True
             )
         )
         graphs.append(ScienceGraph(stem.negated, hypotheses, provisional=None in tuples))

@@ -14,9 +14,13 @@ DENIAL = "It is not so that "
 _VERDICTS = {"yes": True, "true": True, "no": False, "false": False}
 
 
+def verdict_of(text: str) -> bool | None:
+    return _VERDICTS.get(text.lower().rstrip("."))
+
+
 def verdict_claims(question: Question) -> list[str] | None:
     """For a question whose choices are yes and no, what each of them claims."""
-    verdicts = [_VERDICTS.get(choice.lower().rstrip(".")) for choice in question.choices]
+    verdicts = list(map(verdict_of, question.choices))
     if set(verdicts) != {True, False} or stem_of(question).lead:
         return None
     if not wants_verdict(asked := masked(question.question)):

@@ -1,7 +1,8 @@
 """Joins the science builder and KG² to the store. Models load only when something is missing."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
 
 from kgstore.core.background import Background, alongside
@@ -14,10 +15,11 @@ from kgstore.extraction import syntax
 from kgstore.extraction.extractor import versioned
 from kgstore.models import running, source
 from kgstore.models.scorers import scorers_for
+from kgstore.science.backing import Asker, Backed, backed
 from kgstore.science.kg2.source import model_name
 from kgstore.science.retrieval import retrieve
 from kgstore.store import science
-from kgstore.store.corpus import find_corpus, require_corpus
+from kgstore.store.corpus import Corpus, find_corpus, require_corpus
 from kgstore.store.database import Database, Row
 from kgstore.store.embeddings import lacks_vectors, science_graphs
 from kgstore.store.questions import stored_graphs
@@ -26,9 +28,9 @@ from kgstore.store.settings import Settings
 from kgstore.store.tuples import Extractions
 from kgstore.values.options import PAPER, SCIENCE, SCORING, BuildOptions, Reasoning
 from kgstore.values.question import Question
-from kgstore.values.science import Evidence, ScienceGraph
+from kgstore.values.science import Findings, ScienceGraph
 
-BUILDER_VERSION = 2
+BUILDER_VERSION = 3
 """Raise it when the same options would build another graph."""
 _CHOSEN = ("corpus", "judge", "reader")
 _CPU_BATCH = 16
@@ -46,6 +48,7 @@ class ScienceSolver:
         database: Database,
         options: BuildOptions,
         note: Callable[[str], None],
+        asker: Callable[[], Asker],
         *,
         embed: bool = True,
     ) -> None:
@@ -55,6 +58,9 @@ class ScienceSolver:
         self._embeds = embed
         self._scorers = scorers_for(options, SCIENCE)
         self._reader = source.optional(options.reader, source.LANGUAGE_MODEL)
+        # With neither a reader nor a judge, KG² is wanted alone, and fast.
+        alone = not self._reader and not any(scorer.digest for scorer in self._scorers)
+        self._asker = None if alone or options.preset == PAPER else asker()
         self.settings = Settings(
             SCIENCE,
             options.extractor,
@@ -67,6 +73,7 @@ class ScienceSolver:
                 "extractor": versioned(options.extractor),
                 "encoder": source.ENCODER.digest,
                 "reader": self._reader and self._reader.digest,
+                "asker": self._asker and self._asker.key,
                 **{scorer.name: scorer.digest for scorer in self._scorers},
             },
         )
@@ -150,11 +157,15 @@ class ScienceSolver:
         name = self._options.corpus
         corpus = find_corpus(self._database, name)
         graphs, stored = stored_graphs(self._database, questions), {}
+        walks = cache(partial(self._walks, corpus))
         for question in questions:
             graph = self.pick(graphs[question.key])
             usable = graph and (not corpus or self._is_ours(graph))
             current = question.key in renewed or bool(
-                graph and usable and science.is_current(graph, corpus)
+                graph
+                and usable
+                and science.is_current(graph, corpus)
+                and (graph.get("walked") or not walks())
             )
             if current and not corpus:
                 self._note(
@@ -166,7 +177,8 @@ class ScienceSolver:
         return stored
 
     def _renewed(self, questions: Sequence[Question]) -> set[str]:
-        """Keep the graphs whose evidence a change of the corpus has left as it was."""
+        """Keep the graphs whose evidence a change of the corpus has left as it was. What the
+        readings would be now, only the models can tell, so a graph that has or needs them goes."""
         stored = self._stored(questions)
         doubtful = {
             graph["kg_key"]: question
@@ -175,13 +187,18 @@ class ScienceSolver:
             if graph
             and not current
             and self._is_ours(graph)
-            and not (graph.get("provisional") or graph.get("withdrawn"))
+            and not (graph.get("provisional") or graph.get("withdrawn") or graph.get("walked"))
         }
-        if not doubtful or not find_corpus(self._database, self._options.corpus):
+        corpus = find_corpus(self._database, self._options.corpus) if doubtful else None
+        if not corpus or self._walks(corpus):
             return set()
         searched, supports = retrieve(self._database, self._options, list(doubtful.values()))
         found = {graph: supports[question.key] for graph, question in doubtful.items()}
         return {doubtful[graph].key for graph in science.renew(self._database, searched, found)}
+
+    def _walks(self, corpus: Corpus | None) -> bool:
+        """Whether a graph that is built now gets the walk's passages and the readings."""
+        return bool(corpus and self._asker and self._asker.can_read(corpus))
 
     def _is_ours(self, graph: Row) -> bool:
         return bool(graph["settings"] == self.settings.key)
@@ -193,33 +210,44 @@ class ScienceSolver:
 
     def _write(self, questions: Sequence[Question]) -> None:
         searched, supports = retrieve(self._database, self._options, questions)
-        graphs, tuples = self._built(questions, supports)
-        built, precision = (
-            list(zip(questions, graphs, strict=True)),
-            running.precision(self._options),
-        )
+        findings = [Findings((), ())] * len(questions)
+        if self._asker and self._walks(searched.corpus):
+            findings, searched = self._asker.read(questions), searched._replace(walked=True)
+        elif self._asker:
+            self._note(
+                f"The corpus {searched.corpus.name!r} is not extracted, so choices are weighed by "
+                "single sentences. After `kgstore corpus extract`, they get what `ask` reads too."
+            )
+        pairs = list(zip(questions, findings, strict=True))
+        evidence = {q.key: backed(q, supports[q.key], found) for q, found in pairs}
+        graphs, tuples = self._built(questions, evidence)
+        built = [
+            (q, replace(g, provisional=g.provisional or found.provisional, missing=found.missing))
+            for (q, found), g in zip(pairs, graphs, strict=True)
+        ]
+        precision = running.precision(self._options)
         science.write_graphs(self._database, self.settings, searched, built, tuples, precision)
 
     def _built(
-        self, questions: Sequence[Question], supports: Mapping[str, Evidence]
+        self, questions: Sequence[Question], evidence: Mapping[str, Backed]
     ) -> tuple[list[ScienceGraph], Extractions]:
         from kgstore.models.encoder import using_encoder
         from kgstore.science import builder, weighing
         from kgstore.science.reader import using_reader
 
-        graphs = builder.build(questions, supports, self._options.extractor)
+        graphs = builder.build(questions, evidence, self._options.extractor)
         if self._reader:
             with using_reader(self._reader, self._options) as reader:
                 graphs = weighing.read(questions, graphs, reader)
         if not (scorers := [scorer for scorer in self._scorers if scorer.digest]):
-            return graphs, self._new_tuples(supports)
+            return graphs, self._new_tuples(evidence)
         with using_encoder(self._options) as encoder:
             marking = partial(weighing.with_evidence, questions, graphs, encoder)
-            tuples, graphs = alongside(partial(self._new_tuples, supports), marking)
+            tuples, graphs = alongside(partial(self._new_tuples, evidence), marking)
         for scorer in scorers:
             graphs = weighing.judged(questions, graphs, scorer)
         return graphs, tuples
 
-    def _new_tuples(self, supports: Mapping[str, Evidence]) -> Extractions:
-        cited = [s.sentence for choices in supports.values() for found in choices for s in found]
+    def _new_tuples(self, evidence: Mapping[str, Backed]) -> Extractions:
+        cited = [s.sentence for own in evidence.values() for found in own.supports for s in found]
         return new_tuples(self._database, self._options.extractor, cited)

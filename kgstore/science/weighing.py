@@ -39,7 +39,7 @@ def judge_pair(lead: str, hypothesis: str, sentences: Sequence[str]) -> tuple[st
 def with_evidence(
     questions: Sequence[Question], graphs: Sequence[ScienceGraph], encoder: TextEncoder
 ) -> list[ScienceGraph]:
-    """Mark the supports nearest in meaning to each hypothesis."""
+    """Mark the supports nearest in meaning to each hypothesis, and those on a reading's path."""
     claims = [(h.text, [s.sentence.text for s in h.supports]) for g in graphs for h in g.hypotheses]
     found = iter(similarities(claims, encoder))
 
@@ -55,7 +55,7 @@ def with_evidence(
 def _marked(hypothesis: Hypothesis, nearness: Sequence[float]) -> Hypothesis:
     chosen = evidence(nearness)
     supports = tuple(
-        support._replace(similarity=nearness[place], evidence=place in chosen)
+        support._replace(similarity=nearness[place], evidence=place in chosen or bool(support.hop))
         for place, support in enumerate(hypothesis.supports)
     )
     return replace(hypothesis, supports=supports)
@@ -92,5 +92,5 @@ def judged(
 
 
 def _evidence_of(hypothesis: Hypothesis) -> list[str]:
-    supports = hypothesis.supports
-    return [supports[n].sentence.text for n in evidence([s.similarity or 0 for s in supports])]
+    shown = [support for support in hypothesis.supports if support.evidence]
+    return [s.sentence.text for s in sorted(shown, key=lambda s: -(s.similarity or 0))]

@@ -15,6 +15,7 @@ from kgstore.values.results import Choice, Path, Result, Step
 from kgstore.values.weights import DEFAULTS, PAPER_SHARPNESS, PAPER_WEIGHTS, SCORERS
 
 PATHS_SHOWN = 3
+_WITHOUT_CORPUS = ("direct", "no-supports")
 _LIKELY, _CLEAR_LEAD = 0.5, 1.5
 
 
@@ -140,11 +141,18 @@ def _rivals_paths(rows: list[Row]) -> tuple[Path, ...]:
     )
 
 
-def _borne_out(paths: Sequence[Path], negated: bool) -> bool:
-    """Whether they cite the corpus, and the judge, if it read that, found more for than against."""
+def _borne_out(paths: Sequence[Path], best: Row) -> bool:
+    """Whether they cite the corpus, and a likely reading gives the answer or the judge, if it read
+    that, found more for than against. If the corpus lacks a key word of the question, it must be
+    plainly stated."""
     cited = [path.scores for path in paths if any(step.source for step in path.steps)]
-    judged = [max(s["judge"], s.get("text", 0)) for s in cited if "judge" in s and not negated]
-    return bool(cited) and max(judged, default=1) > 0
+    if best["negated"] or not cited:
+        return bool(cited)
+    if any(scores.get("readings", 0) >= _LIKELY for scores in cited):
+        return True
+    if any(path.get("missing") for level in best["levels"] for path in level["paths"]):
+        return any(scores.get("text", 0) > 0 for scores in cited)
+    return max((max(s["judge"], s.get("text", 0)) for s in cited if "judge" in s), default=1) > 0
 
 
 def shown_paths(rows: list[Row]) -> tuple[Path, ...]:
@@ -159,7 +167,7 @@ def to_result(rows: list[Row], question: Asked, kind: str, method: str) -> Resul
     if kind == COMMONSENSE and not negated:
         paths, direct_decided = _reasons(best[0], rows)
     first, second, *_ = sorted([0.0, *(row["probability"] for row in rows)], reverse=True)
-    unsupported = kind == SCIENCE and not _borne_out(paths, negated)
+    unsupported = kind == SCIENCE and not _borne_out(paths, best[0])
     return Result(
         id=question.id,
         kind=kind,
@@ -174,4 +182,5 @@ def to_result(rows: list[Row], question: Asked, kind: str, method: str) -> Resul
         gold=question.gold,
         negated=negated,
         direct_decided=direct_decided,
+        silent=unsupported and method not in _WITHOUT_CORPUS,
     )

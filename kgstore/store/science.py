@@ -5,14 +5,18 @@ from typing import Any, NamedTuple
 
 from kgstore.core.errors import ChangedError
 from kgstore.core.keys import content_key
+from kgstore.store import replies
 from kgstore.store.corpus import Corpus, current_editions
 from kgstore.store.database import Database, Row, Transaction
 from kgstore.store.deletion import delete_graphs, prune
 from kgstore.store.passages import hold_sentences
 from kgstore.store.questions import write_questions
+from kgstore.store.reasoning import choice_rows
 from kgstore.store.settings import Settings
 from kgstore.store.tuples import Extractions, add_predicates, add_sentences
+from kgstore.values.asking import AnswerPath
 from kgstore.values.documents import Sentence
+from kgstore.values.options import OPEN, Reasoning
 from kgstore.values.question import Question
 from kgstore.values.results import SCORE_DIGITS
 from kgstore.values.science import (
@@ -31,10 +35,16 @@ class Searched(NamedTuple):
     corpus: Corpus
     version: str
     """The corpus's, or empty if that changed during the search."""
+    walked: bool = False
+    """Whether its graph was walked and read too."""
 
     @property
     def properties(self) -> Row:
-        return {"corpus_version": self.version, "corpus_revision": self.corpus.revision}
+        return {
+            "corpus_version": self.version,
+            "corpus_revision": self.corpus.revision,
+            "walked": self.walked or None,
+        }
 
 
 def write_graphs(
@@ -50,9 +60,13 @@ def write_graphs(
     corpus, extractor = searched.corpus, str(settings.options["extractor"])
     by_key = {settings.graph_key(question.key): (question, graph) for question, graph in built}
 
+    def is_replaced(graph: Row) -> bool:
+        is_poorer = searched.walked and not graph.get("walked") and is_current(graph, corpus)
+        return is_poorer or is_outdated(graph, corpus)
+
     def sort_stored(reader: Database | Transaction) -> tuple[list[str], set[str]]:
         rows = reader.read("read/graphs", keys=list(by_key))
-        outdated = [row["key"] for row in rows if is_outdated(row["graph"], corpus)]
+        outdated = [row["key"] for row in rows if is_replaced(row["graph"])]
         return outdated, {row["key"] for row in rows} - set(outdated)
 
     def retire(transaction: Transaction) -> None:
@@ -110,7 +124,8 @@ def renew(database: Database, searched: Searched, supports: Mapping[str, Evidenc
         same = [
             row
             for row in transaction.run("read/evidence", keys=list(supports))
-            if list(map(set, row["sentences"]))
+            if not row["walked"]
+            and list(map(set, row["sentences"]))
             == [{support.sentence.key for support in found} for found in supports[row["key"]]]
         ]
         keys = [row["key"] for row in same if (row["revision"] or 0) <= searched.corpus.revision]
@@ -120,6 +135,33 @@ def renew(database: Database, searched: Searched, supports: Mapping[str, Evidenc
         return {row["key"] for row in same}
 
     return database.transact(write) if supports else set()
+
+
+def unextracted_sentences(
+    database: Database, corpus: Corpus, versions: Sequence[str], most: int
+) -> int:
+    """Exact up to `most`."""
+    given: Row = {"corpus": corpus.key, "versions": list(versions), "most": most}
+    return int(database.read("read/unextracted_sentences", **given)[0]["sentences"])
+
+
+def probabilities(database: Database, readings: Sequence[AnswerPath]) -> list[float]:
+    """Each one's, by the query that answers open questions. Nothing stays in the store."""
+    key, parameters = "trial", replies.query_parameters(Reasoning())
+    rows = [
+        {**r.scores, **r.shares, "way": r.way, "level": r.level, "outcome": r.outcome}
+        | {"kg_key": f"{key}.{n}", "text": str(n), "form": str(n)}
+        for n, r in enumerate(readings)
+    ]
+
+    def weigh(transaction: Transaction) -> dict[str, float]:
+        transaction.run("write/trial_readings", key=key, readings=rows)
+        found = choice_rows(transaction, OPEN, [key], parameters)[key]
+        delete_graphs(transaction, [key])
+        return {row["text"]: row["probability"] for row in found}
+
+    by_place = database.transact(weigh) if rows else {}
+    return [by_place.get(str(n), 0.0) for n in range(len(rows))]
 
 
 def build_times(database: Database, keys: Sequence[str]) -> dict[str, int]:
@@ -171,6 +213,7 @@ def _row(
             "corpus": corpus.name,
             "extractor": settings.options["extractor"],
             "negated": graph.negated,
+            "missing": list(graph.missing) or None,
             "provisional": provisional or None,
         },
         "hypotheses": [
@@ -198,6 +241,8 @@ def _scores(hypothesis: Hypothesis) -> Row:
     scores: Row = hypothesis.reading._asdict() if hypothesis.reading else {}
     if hypothesis.is_cell:
         scores["cell"] = True
+    if hypothesis.backing:
+        scores["backing"] = hypothesis.backing
     for scorer in SCORERS:
         names = scorer.identifiers["property"], scorer.identifiers["alone"]
         scores |= zip(names, hypothesis.verdicts.get(scorer.name, ()), strict=False)

@@ -78,6 +78,8 @@ class Result:
     """The question asks for the odd one out, so the least supported choice wins."""
     direct_decided: bool = False
     """Most of a commonsense answer's lead is the direct score's, and not the inferences'."""
+    silent: bool = False
+    """Nothing in the corpus bears a science answer out, so it is the models' guess, and `weak`."""
 
     def to_dict(self) -> dict[str, Any]:
         """What `kgstore answer --json` prints."""

@@ -11,15 +11,35 @@ from kgstore.values.tuples import Extraction
 class Support(NamedTuple):
     sentence: Sentence
     score: float
-    """BM25."""
+    """BM25, or 0 if only the walk found it."""
     similarity: float | None = None
     """The cosine between the encoder's vectors of the sentence and of the hypothesis."""
     evidence: bool = False
     """Whether it is shown to the judge."""
+    hop: int | None = None
+    """Its place, from 1, on the path of the reading that backs the choice best."""
 
 
 Evidence = Sequence[tuple[Support, ...]]
 """The supports of each of a question's choices."""
+
+
+class Reading(NamedTuple):
+    """An answer that was read from the corpus, with no choices to pick from."""
+
+    answer: str
+    probability: float
+    path: tuple[Sentence, ...]
+
+
+class Findings(NamedTuple):
+    readings: Sequence[Reading]
+    sentences: Sequence[Sentence]
+    """Those of the walk's best passages, the best first."""
+    missing: Sequence[str] = ()
+    """The question's key words that the corpus never has."""
+    provisional: bool = False
+    """Some of the corpus could not be extracted."""
 
 
 class ReaderScores(NamedTuple):
@@ -44,6 +64,8 @@ class Hypothesis:
     """By each scorer's name, its score given the evidence, and with none."""
     is_cell: bool = False
     """A support is the table's row that the question names, and has the choice in that column."""
+    backing: float | None = None
+    """The probability of the readings that give the choice, each as far as it matches."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +75,7 @@ class ScienceGraph:
     hypotheses: tuple[Hypothesis, ...]
     provisional: bool = False
     """The extractor ran out of time on some of its text."""
+    missing: Sequence[str] = ()
 
 
 class StoredPredicate(NamedTuple):

@@ -47,6 +47,8 @@ class Weights(NamedTuple):
     """The judge's score above which the evidence counts as stating a choice."""
     absent: float = 0.5
     """What a choice with no support loses, before that weight."""
+    gamma_r: float = 0.0
+    """The weight of the probability that the readings give a choice. It is not fitted."""
     sharpness: float = 1.0
     """Probabilities are the softmax of the scores times this."""
     certainty: float = 0.3
@@ -69,7 +71,14 @@ DEFAULTS = {
     },
     "science": {
         "combined": Weights(
-            gamma_g=7.7, gamma_j=0.38, pmi=0.57, length=0.49, blank=0.55, gamma_t=3, sharpness=0.49
+            gamma_g=7.7,
+            gamma_j=0.38,
+            pmi=0.57,
+            length=0.49,
+            blank=0.55,
+            gamma_t=3,
+            gamma_r=15,
+            sharpness=0.49,
         ),
         "kg2": Weights(sharpness=37),
         "ir": Weights(sharpness=0.28),

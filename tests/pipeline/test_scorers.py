@@ -16,7 +16,7 @@ from kgstore.store.queries import cypher
 from kgstore.values.weights import SCORERS, Scoring
 
 import tiny_models
-from conftest import EXAMPLES, raw
+from conftest import EXAMPLES, cli, raw
 
 STORY = Question(
     id="story", context="Ana was glad.", question="How would Ana feel?", choices=["sad", "glad"]
@@ -104,9 +104,12 @@ def test_a_key_covers_what_made_the_graph(store, monkeypatch, module, name, valu
     with KGStore(store._options) as other:
         assert other.build([IRON]).built == 1
         assert len({entry.settings for entry in other.graphs()}) == 2
-        # With no corpus nothing can be built, so what was built with the same options answers.
+        # With no corpus nothing can be built, so an import with the same options answers.
         other.delete([other.graphs()[0].graph])
+        exported = cli("export").stdout
+        cli("delete", "--all")
         other.remove_from_corpus(None)
+        cli("import", "-", input=exported)
         assert other.answer(IRON) == answer
 
 

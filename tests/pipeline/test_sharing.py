@@ -10,6 +10,7 @@ import pytest
 from kgstore import KGStore, Question, Reasoning
 from kgstore.core.background import Background
 from kgstore.models.source import ModelSource
+from kgstore.pipeline import asker
 from kgstore.pipeline.pipeline import Pipeline
 from kgstore.science import builder
 
@@ -125,6 +126,32 @@ def test_an_edit_rebuilds_only_the_answers_whose_evidence_changes(store, write):
     assert store.answer(about("iron"), IR).paths[0].steps[-1].line == 2
     assert store.build([about("iron"), tides]).built == 1
     assert not any(entry.stale for entry in store.graphs())
+
+
+def test_readings_come_with_an_extracted_corpus_and_do_not_outlast_a_change(
+    database, write, small_options, tmp_path, monkeypatch
+):
+    def built(options=small_options):
+        with KGStore(options) as store:
+            return store.build([about("iron")]).built
+
+    def counted(pattern):
+        return raw(database, f"MATCH {pattern} RETURN count(*) AS n")[0]["n"]
+
+    write("Magnets attract iron. Bread is baked.")
+    assert built(replace(small_options, preset="paper", extractor="parse")) == 1
+    with monkeypatch.context() as patch:
+        patch.setattr(asker, "FEW_SENTENCES", 1)
+        assert [built(), built()] == [1, 0]
+        assert not counted("(:Graph {walked: true})") and not counted(
+            "(p:Passage WHERE p.encoder IS NOT NULL)"
+        )
+        cli("corpus", "extract")
+        assert [built(), built()] == [1, 0] and counted("(:Graph {walked: true})") == 1
+    write("Wool is warm.", "wool.txt")
+    assert built() == 1 == counted("()-[c:CLAIMS WHERE c.backing > 0]->({text: 'magnets'})")
+    cli("corpus", "remove", tmp_path / "notes.txt")
+    assert counted("(:Graph {withdrawn: true})") == 2 and not counted("(:Hypothesis|Reading)")
 
 
 def test_a_model_loads_once_for_all_its_uses(store, write, small_options, tmp_path, monkeypatch):

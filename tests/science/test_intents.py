@@ -6,6 +6,7 @@ from kgstore import KGStore, Question, Reasoning
 
 from conftest import EXAMPLES, cli, cli_json
 
+CHAIR = "Who chairs the company that built the Velm pump?"
 FACTS = """
 Seedlings need water, light and air.
 The kit contains a torch and a whistle.
@@ -81,6 +82,9 @@ def test_the_text_outranks_a_guess(database):
         "What is the weight of the Orla pump?": (["95 litres a minute", "310 kg", "48 kg"], "C"),
         "Does the Velm pump need oil?": (["Yes", "No"], "B"),
         "Is Harn Works a foundry?": (["Yes", "No"], "A"),
+        CHAIR: (["Anton Weiss", "Mira Okafor"], "B"),
+        "Which pump is heavier?": (["the Orla pump", "the Velm pump"], "B"),
+        "Which pump is lighter?": (["Velm", "Orla", "None of the above"], "B"),
     }
     with KGStore() as store:
         results = list(
@@ -95,6 +99,14 @@ def test_the_text_outranks_a_guess(database):
             "RETURN h.text AS claim, collect(s.text) AS evidence"
         )
         assert yes["evidence"] == no["evidence"] and "It does not need oil." in yes["evidence"]
-        assert store.answer(
-            Question(question="What does the Orla pump need?", choices=["oil", "wax"])
-        ).weak
+        (read,) = (path for path in results[4].paths if "readings" in path.scores)
+        assert [step.source for step in read.steps[1:]] == ["plant/pumps.md", "plant/suppliers.md"]
+        explained = store.explain(results[5].id)
+        assert max(explained.scorer_leads, key=explained.scorer_leads.get) == "readings"
+        assert not any(result.silent for result in results) and len(store.graphs()) == len(asked)
+
+        unsaid = [
+            Question(question="What does the Orla pump need?", choices=["oil", "wax"]),
+            Question(question="Which pump is louder?", choices=["the Velm pump", "the Orla pump"]),
+        ]
+        assert [(r.weak, r.silent) for r in store.answer_all(unsaid)] == [(True, True)] * 2

@@ -91,7 +91,10 @@ def test_combined_and_direct_equal_their_formulas(store, database, small_options
                 fit = 0.7 * (edge["logp"] - 0.6 * edge["prior"])
                 text = max(0, edge["entailment"] / 5 - 1) if row["supports"] else -0.5
                 for found, graph in (
-                    (combined, 3 * cosine + 0.2 * edge["entailment"] + 3 * text),
+                    (
+                        combined,
+                        3 * cosine + 0.2 * edge["entailment"] + 3 * text + 15 * edge["backing"],
+                    ),
                     (direct, 0),
                 ):
                     own = fit * edge["tokens"] ** found.parameters["length"]

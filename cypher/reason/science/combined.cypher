@@ -1,4 +1,5 @@
-// Level 0 is `direct`. Level 1 is the corpus: KG²'s best cosine, and the judge's view of the evidence.
+// Level 0 is `direct`. Level 1 is the corpus: KG²'s best cosine, the judge's view of the evidence,
+// and the readings that give the choice.
 UNWIND $graphs AS graph
 CALL (graph) {
   // include reason/parts/claims
@@ -17,13 +18,18 @@ CALL (graph) {
     WHEN NOT EXISTS { (hypothesis)-[:SUPPORTED_BY]->() } THEN -$absent
     WHEN claim.entailment > $plain THEN claim.entailment / $plain - 1
   END AS text
-  WITH *, claim.entailment AS verdict, [
+  WITH *, [(hypothesis)<-[:TESTS]-(built) | built.missing][0] AS missing, COLLECT {
+    MATCH (hypothesis)-[support:SUPPORTED_BY WHERE support.hop IS NOT NULL]->(sentence)
+    RETURN sentence {relation: 'sentence', .text, .source, .line, .page} ORDER BY support.hop
+  } AS hops
+  WITH *, claim.entailment + $gamma_r * coalesce(claim.backing, 0) AS verdict, [
     {level: 0, part: $blank, steps: [], scores: own},
     {level: 1, part: 1, steps: paths[0].steps, scores: paths[0].scores},
-    {level: 1, part: 1, steps: [start] + evidence, scores: {
+    {level: 1, part: 1, steps: [start] + evidence, missing: missing, scores: {
       {{name}}: claim.{{property}},  // for each scorer
       text: text
-    }}
+    }},
+    {level: 1, part: 1, steps: [start] + hops, scores: {readings: claim.backing}}
   ] AS weighed
   // include reason/parts/weighted_sum
 }

@@ -67,7 +67,9 @@ class _Featurizer:
         self._stem_words = self._weighted(graph.stem)
         self._choices = np.stack([vectors[h.choice] for h in graph.hypotheses])
         self._claims = np.stack([vectors[h.text] for h in graph.hypotheses])
-        self._best_score = max((s.score for h in graph.hypotheses for s in h.supports), default=1)
+        self._best_score = (
+            max((s.score for h in graph.hypotheses for s in h.supports), default=0) or 1
+        )
         self._row_of: dict[tuple[int, int, str], int] = {}
         self._nodes: list[tuple[int, int, bool]] = []
         self._tokens: list[list[tuple[int, int]]] = []
