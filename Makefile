@@ -6,6 +6,10 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo test quick chromium
 
 demo: .venv/.installed
+	$(BIN)/kgstore corpus add examples/team --corpus team
+	$(BIN)/kgstore ask "how do i drian the velm pump" --corpus team
+	$(BIN)/kgstore ask "whats the limit for a hotel" --corpus team
+	$(BIN)/kgstore ask "do we get paid holiday for jury duty" --corpus team
 	$(BIN)/kgstore answer examples/social.jsonl
 	$(BIN)/kgstore corpus add examples/corpus --corpus demo
 	$(BIN)/kgstore answer examples/science.jsonl --corpus demo

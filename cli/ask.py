@@ -1,30 +1,32 @@
 """`kgstore ask` and `kgstore search`."""
 
-import textwrap
+import sys
 from collections.abc import Sequence
 from contextlib import closing
 from typing import Any
 
 import click
 
-from kgstore import BuildOptions, Hit, Path, Reasoning, Reply
+from kgstore import BuildOptions, Hit, Reasoning, Reply
 from kgstore.analysis.browser import with_parameters
 from kgstore.asking.search import search_query
 from kgstore.core.progress import tracked
 from kgstore.corpus.extracting import extract_corpus
 from kgstore.service.client import open_store
 from kgstore.store.database import Database, Login
-from kgstore.values.replies import LINK
+from kgstore.values.reply_text import nearest_heading, remarks, reply_text
 from kgstore.values.request import Request
 
 from . import options, source
+from .conversation import converse
 from .output import show, show_json
 
-_NEAREST, _SNIPPET = 3, 300
+_SNIPPET = 300
 
 shared = options.together(
     source.text_argument,
     options.corpus,
+    options.filters,
     options.walk_method,
     options.beta,
     options.extractor,
@@ -39,24 +41,32 @@ shared = options.together(
 @options.asking
 @options.judge
 def ask(as_json: bool, **given: Any) -> None:
-    """Answer an open question from a corpus, with quotes; or say that it is not found.
+    """Answer a question from a corpus, or quote what speaks to it. With no question, converse.
 
     \b
     kgstore ask "Who chairs the company that built the Velm pump?"
+    kgstore ask "when is the inspection" --source minutes --since 2025-03
     kgstore ask --file questions.txt --corpus manuals --json
     """
     building, reasoning = options.gather(BuildOptions, given), options.gather(Reasoning, given)
+    if given["text"] is None and not given["file"] and sys.stdin.isatty():
+        filters = source.filters(given)
+        with open_store(building) as store:
+            for reply in converse(lambda question: store.ask(question, reasoning), filters):
+                _show_reply(reply, as_json)
+        return
     with source.open_questions(given) as (questions, _), open_store(building) as store:
         for question in tracked(questions, "Asking", "question"):
             reply = store.ask(Request(question, reasoning))
-            if as_json:
-                show_json(reply.to_dict())
+            if given["text"] in (None, "-"):
+                _show_reply(reply, as_json, above=f"[{reply.id}] {reply.question}\n")
             else:
-                _show_reply(reply, headed=given["text"] in (None, "-"))
+                _show_reply(reply, as_json, below=f"More: kgstore explain {reply.id}")
 
 
 @click.command()
 @shared
+@options.reranker
 @click.option("--top", default=5, show_default=True, help="How many passages.")
 @click.option(
     "--cypher", is_flag=True, help="Print the walk's query for Browser, and do not run it."
@@ -85,32 +95,21 @@ def search(top: int, cypher: bool, as_json: bool, **given: Any) -> None:
                 continue
             if given["text"] in (None, "-"):
                 show(f"[{found.id}] {found.question}")
+            for remark in remarks(found):
+                show(remark)
             _show_passages(found.passages)
 
 
-def _show_reply(reply: Reply, *, headed: bool) -> None:
-    if headed:
-        show(f"[{reply.id}] {reply.question}")
-    if reply.answer is None:
-        show("Not found. The nearest passages:")
-        _show_passages(reply.passages[:_NEAREST])
+def _show_reply(reply: Reply, as_json: bool, *, above: str = "", below: str = "") -> None:
+    if as_json:
+        show_json(reply.to_dict())
     else:
-        show(f"{reply.answer} ({reply.probability:.2f})")
-        _show_path(reply.paths[0])
-    show("" if headed else f"  More: kgstore explain {reply.id}")
-
-
-def _show_path(path: Path) -> None:
-    for step in path.steps:
-        if step.relation == LINK:
-            show(f"  {step.text}")
-        else:
-            show(textwrap.indent(f'{step.origin}: "{step.text}"', " " * 6))
+        show(f"{above}{reply_text(reply)}\n{below}")
 
 
 def _show_passages(passages: Sequence[Hit]) -> None:
     for hit in passages:
-        under = hit.heading.rpartition(" > ")[2] or hit.title
+        under = nearest_heading(hit.heading) or hit.title
         show(f"  {hit.score:.2f}  {hit.origin}  {under}".rstrip())
         text = " ".join(hit.text.split())
         show(f"        {text[:_SNIPPET]}{'…' * (len(text) > _SNIPPET)}")

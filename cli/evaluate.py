@@ -4,7 +4,7 @@ import json
 import zipfile
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,12 @@ from kgstore.values.walk import DIRECT
 from . import options, source
 from .output import replacing, show, show_json, show_table
 
+_TABLES = (
+    "n useful answered wrong not_found first top5 refused excerpt_characters",
+    "n recall_at_5 exact_match f1 abstention false_abstention calibration_error",
+)
+_DIGITS = {"n": 0, "excerpt_characters": 0, "calibration_error": 3}
+
 
 @click.command("eval")
 @source.arguments
@@ -35,6 +41,7 @@ from .output import replacing, show, show_json, show_table
 @click.option(
     "--predictions", type=click.Path(dir_okay=False, path_type=Path), help="Write each answer here."
 )
+@options.filters
 @options.building
 @options.asking
 @options.reasoning
@@ -46,6 +53,8 @@ def evaluate(task: str | None, **given: Any) -> None:
     kgstore eval examples/social.jsonl --method max
     """
     task = task or _task_of(Path(given["file"] or "-"), given["encoding"])
+    if task != "open" and any(source.filters(given).values()):
+        raise click.UsageError("--source, --where, --since and --until are for open questions.")
     if given["predictions"] and task not in ("questions", "open"):
         raise click.UsageError("--predictions is for questions.")
     if task == "emotions":
@@ -90,17 +99,21 @@ def _questions(given: dict[str, Any], *, is_open: bool) -> None:
 def _show_open(evaluation: OpenEvaluation, method: str) -> None:
     ours = {"all": evaluation} | evaluation.types
     direct = {"all": evaluation.direct} | evaluation.direct_types
-    show_table(
-        {"questions": group, "method": name, **_cells(figures[group])}
-        for group in ours
-        for name, figures in ((method, ours), (DIRECT, direct))
-    )
+    for table in _TABLES:
+        names = [
+            name for name in table.split() if any(_cell(f["all"], name) for f in (ours, direct))
+        ]
+        show_table(
+            {"questions": group, "method": way} | {n: _cell(figures[group], n) for n in names}
+            for group in ours
+            for way, figures in ((method, ours), (DIRECT, direct))
+        )
+        show()
 
 
-def _cells(figures: Figures) -> dict[str, str]:
-    digits = {"n": 0, "calibration_error": 3}
-    values = {field.name: getattr(figures, field.name) for field in fields(Figures)}
-    return {n: "" if v is None else f"{v:.{digits.get(n, 1)}f}" for n, v in values.items()}
+def _cell(figures: Figures, name: str) -> str:
+    value = getattr(figures, name)
+    return "" if value is None else f"{value:.{_DIGITS.get(name, 1)}f}"
 
 
 def _emotions(given: dict[str, Any]) -> None:

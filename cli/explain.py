@@ -1,5 +1,6 @@
 """`kgstore explain`."""
 
+import textwrap
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,10 +11,11 @@ from kgstore import BuildOptions, Explanation, Reasoning
 from kgstore.analysis.browser import with_parameters
 from kgstore.runtime.saving import save_text
 from kgstore.service.client import open_store
+from kgstore.values.reply_text import reply_text
 
 from . import options
 from .output import message, show, show_json
-from .results import describe, describe_path, show_ranking
+from .results import describe, describe_path, one_line, show_ranking
 
 
 @click.command()
@@ -49,16 +51,14 @@ def explain(
 def _show(explanation: Explanation, most: int) -> None:
     result = explanation.result
     show_ranking(result)
-    show(f"\nWhat puts {result.answer} {explanation.margin:.3f} ahead of {explanation.runner_up}:")
-    show(f"  By scorer: {_by_scorer(explanation.scorer_leads)}")
-    for difference in explanation.differences[:most]:
-        show(f"  {difference.lead:+8.3f}  {describe(difference.steps)}")
-    if hidden := explanation.differences[most:]:
-        show(f"  {sum(d.lead for d in hidden):+8.3f}  {len(hidden)} more")
+    if explanation.reply:
+        show(f"\nThe reply:\n{textwrap.indent(reply_text(explanation.reply), '  ')}")
+    if explanation.runner_up != result.answer:
+        _show_lead(explanation, most)
     if result.kind == "science":
         most = min(most, 3)  # no more of them count
     for choice in result.choices:
-        show(f"\n{choice.label}. {choice.text}: {choice.score:.3f} by {result.method}")
+        show(f"\n{choice.label}. {one_line(choice.text)}: {choice.score:.3f} by {result.method}")
         for level in (level for level in explanation.levels if level.choice == choice.label):
             show(f"  Level {level.level} adds {level.share:.3f}: {_by_scorer(level.scorers)}")
             show("     share     score")
@@ -67,6 +67,16 @@ def _show(explanation: Explanation, most: int) -> None:
                 show(f"  {path.share:8.3f}  {path.score:8.3f}  {steps}")
             if rest := level.paths[most:]:
                 show(f"  {sum(path.share for path in rest):8.3f}  {'':8}  {len(rest)} more")
+
+
+def _show_lead(explanation: Explanation, most: int) -> None:
+    winner = explanation.result.answer
+    show(f"\nWhat puts {winner} {explanation.margin:.3f} ahead of {explanation.runner_up}:")
+    show(f"  By scorer: {_by_scorer(explanation.scorer_leads)}")
+    for difference in explanation.differences[:most]:
+        show(f"  {difference.lead:+8.3f}  {describe(difference.steps)}")
+    if hidden := explanation.differences[most:]:
+        show(f"  {sum(d.lead for d in hidden):+8.3f}  {len(hidden)} more")
 
 
 def _by_scorer(shares: dict[str, float]) -> str:

@@ -80,9 +80,23 @@ preset = click.option(
     help="paper: the papers' methods. large: a larger knowledge model.",
 )
 
+reranker = click.option(
+    "--reranker", metavar="NAME|none", help="Cross-encoder that ranks an open question's passages."
+)
 asking = together(
+    reranker,
     click.option("--span-reader", metavar="NAME", help="Extractive model for open questions."),
     click.option("--llm", metavar="MODEL", help="Let this model at OPENAI_BASE_URL answer them."),
+)
+filters = together(
+    click.option(
+        "--source", multiple=True, metavar="GLOB", help="Only documents of this name. Repeatable."
+    ),
+    click.option(
+        "--where", multiple=True, metavar="FIELD=VALUE", help="Only with this field. Repeatable."
+    ),
+    click.option("--since", metavar="DATE", help="Only what is dated then or later."),
+    click.option("--until", metavar="DATE", help="Only what is dated then or earlier."),
 )
 walk_method = click.option("--method", type=one_of(WALK_METHODS), help="[default: marginal]")
 beta = click.option("--beta", metavar="B0,B1", callback=_numbers, help="Weight of each level.")

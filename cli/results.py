@@ -14,11 +14,18 @@ def show_ranking(result: Result) -> None:
         pointer = ">" if choice.label == result.answer else " "
         note = f"  ({', '.join(marks)})" if marks else ""
         figures = f"{choice.score:8.3f}  {choice.probability:4.0%}"
-        show(f"{pointer} {figures}  {choice.label}. {choice.text}{note}")
+        show(f"{pointer} {figures}  {choice.label}. {one_line(choice.text)}{note}")
     if result.negated:
         show(f"  It asks for the odd one out, and {result.answer} is the least supported.")
-    if result.weak:
+    if result.silent:
+        show("  The documents do not bear this out, so it is the models' guess.")
+    elif result.weak:
         show("  The evidence for this answer is weak.")
+
+
+def one_line(text: str) -> str:
+    """An open question's answer may be a whole list."""
+    return text.replace("\n", " ")
 
 
 def show_paths(result: Result) -> None:

@@ -14,7 +14,11 @@ import click
 from kgstore import InputError, OpenQuestion, OpenQuestionFile, Question, QuestionFile
 from kgstore.core import limits
 from kgstore.core.files import TextFile
+from kgstore.questions.filtering import checked
 from kgstore.questions.gold import AnswerKind
+from kgstore.values.asking import Setting
+from kgstore.values.fields import parse_pairs
+from kgstore.values.filters import Filters
 
 from . import options
 from .output import message
@@ -97,6 +101,14 @@ def questions(given: dict[str, Any]) -> Iterator[tuple[Iterable[Question], Fault
     faults.finish()
 
 
+def filters(given: dict[str, Any]) -> Setting:
+    where = parse_pairs(given["where"])
+    source, _, since, until = checked(
+        Filters.of(given["source"], where, given["since"], given["until"])
+    )
+    return {"source": source, "where": where, "since": since, "until": until}
+
+
 @contextmanager
 def open_questions(given: dict[str, Any]) -> Iterator[tuple[Iterable[OpenQuestion], Faults]]:
     """Of a TEXT argument, of a file, or of stdin."""
@@ -106,9 +118,10 @@ def open_questions(given: dict[str, Any]) -> Iterator[tuple[Iterable[OpenQuestio
     if text not in (None, "-"):
         if os.path.isfile(text):  # noqa: PTH113 (any length)
             raise click.UsageError(f"{text} is a file. To ask its questions, give --file.")
-        yield [OpenQuestion(question=text)], faults
+        yield [OpenQuestion(question=text, **filters(given))], faults
         return
-    with _opened(OpenQuestionFile, file, encoding=given["encoding"], on_error=faults) as source:
+    reading = {"encoding": given["encoding"], **filters(given)}
+    with _opened(OpenQuestionFile, file, **reading, on_error=faults) as source:
         yield source, faults
     faults.finish()
 

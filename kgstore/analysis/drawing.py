@@ -1,6 +1,5 @@
 """Choosing the part of a graph that explains its answer, and laying it out in pixels."""
 
-from kgstore.values.results import Step
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -13,6 +12,7 @@ import networkx
 from kgstore.analysis.explanation import Explanation
 from kgstore.store.subgraphs import Node, Subgraph
 from kgstore.values.options import OPEN, SCIENCE
+from kgstore.values.results import Step
 
 WIDTH = 1100
 _INFERENCES = 20
@@ -83,7 +83,7 @@ def draw(explanation: Explanation, subgraph: Subgraph) -> Drawing:
     """A whole graph is too dense to read."""
     graph: _Graph = networkx.DiGraph()
     graph.add_nodes_from((node.key, {"node": node}) for node in subgraph.nodes)
-    graph.add_edges_from((edge.start, edge.end) for edge in subgraph.edges)
+    graph.add_edges_from((edge.start, edge.end, edge.properties) for edge in subgraph.edges)
     layout = {SCIENCE: _science, OPEN: _open}.get(explanation.result.kind, _commonsense)
     return layout(explanation, graph)
 
@@ -182,23 +182,23 @@ def _science(explanation: Explanation, graph: _Graph) -> Drawing:
 
 def _open(explanation: Explanation, graph: _Graph) -> Drawing:
     """The likeliest readings, each beside the sentences that it rests on."""
-    shares = {
-        (path.scores.get("margin"), path.scores.get("share")): (path.share, level.choice)
-        for level in explanation.levels
-        for path in level.paths
-    }
     result, weighed = explanation.result, []
+    paths = [(level.choice, path) for level in explanation.levels for path in level.paths]
     for node in _labelled(graph, graph, "Reading"):
-        scores = node.properties.get("margin"), node.properties.get(result.method)
-        if scores[1] is not None and scores in shares:
-            weighed.append((*shares[scores], node))
+        # A path does not name its reading, but has its scores.
+        scores = {**node.properties, "share": node.properties.get(result.method)}.items()
+        own = next((p for p in paths if p[1].scores and p[1].scores.items() <= scores), None)
+        if own:
+            paths.remove(own)
+            weighed.append((own[1].share, own[0], node))
     readings, links = [], []
     sentences: dict[str, Box] = {}
     for share, label, node in sorted(weighed, key=lambda found: -found[0])[:_READINGS]:
         heading = f"{label} · {share:.0%} · {node.properties['way']}"
         chosen = label == result.answer
         readings.append(Box(node, heading, node.properties["text"], 0, 260, chosen=chosen))
-        for cited in _labelled(graph, graph[node.key], "Sentence"):
+        ranked = sorted(graph[node.key].items(), key=lambda edge: edge[1].get("rank", 0))
+        for cited in _labelled(graph, dict(ranked), "Sentence"):
             box = Box(cited, _source(cited), cited.properties["text"], 420, WIDTH - 420)
             box = sentences.setdefault(cited.key, box)
             links.append(Link(readings[-1], box, 1 + 5 * round(share, 1), chosen))

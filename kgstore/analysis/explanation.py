@@ -13,8 +13,11 @@ from kgstore.store.catalog import Entry, entries
 from kgstore.store.database import Database
 from kgstore.store.queries import cypher
 from kgstore.store.reasoning import choice_rows, level_paths, query_name, to_result
+from kgstore.store.replies import read_reply
+from kgstore.values.asking import OpenQuestion
 from kgstore.values.display import html
 from kgstore.values.options import OPEN, SCIENCE, Reasoning
+from kgstore.values.replies import Reply
 from kgstore.values.results import Path, Result, Step
 
 
@@ -51,6 +54,8 @@ class Explanation:
     parameters: dict[str, Any]
     stale: bool = False
     """The corpus has changed since, so today's answer may be another."""
+    reply: Reply | None = None
+    """Of an open question: what `ask` gives from this graph, with an excerpt's quotes."""
 
     def _repr_html_(self) -> str:
         return html("explanation", self)
@@ -68,8 +73,8 @@ def explain(
             "`kgstore %s` brings it up to date.",
             "ask" if entry.kind == OPEN else "answer",
         )
-    stored = (row["graph"] for row in database.read("read/graphs", keys=[entry.graph]))
-    parameters = pipeline.reasoner(entry.kind).parameters(reasoning, next(stored, None))
+    stored = next((row["graph"] for row in database.read("read/graphs", keys=[entry.graph])), None)
+    parameters = pipeline.reasoner(entry.kind).parameters(reasoning, stored)
     if entry.kind == SCIENCE and parameters["method"] != "ir":
         if not entry.embedded_by:
             raise InputError(f"The graph of {id} has no vectors yet. Run `kgstore embed`.")
@@ -80,9 +85,13 @@ def explain(
             )
     paths = limits.GRAPH_INFERENCES
     rows = choice_rows(database, entry.kind, [entry.graph], parameters, paths).get(entry.graph)
-    if not rows:
+    if not rows or not stored:
         raise ChangedError(f"The graph of {id} keeps changing. Run the command again.")
     result = to_result(rows, entry, entry.kind, parameters["method"])
+    reply = None
+    if entry.kind == OPEN:
+        question = OpenQuestion(question=entry.question, id=id)
+        reply = read_reply(database, question, stored, reasoning)
     levels = tuple(
         Level(
             row["label"],
@@ -95,7 +104,7 @@ def explain(
         for level in row["levels"]
     )
     ranked = sorted(result.choices, key=lambda c: (c.label != result.answer, -c.score))
-    winner, runner_up = ranked[0], ranked[:2][-1]  # "not found" may be the only choice
+    winner, runner_up = ranked[0], ranked[:2][-1]  # "no sure answer" may be the only choice
     leads: dict[tuple[Step, ...], float] = defaultdict(float)
     scorer_leads: dict[str, float] = defaultdict(float)
     for level in levels:
@@ -116,6 +125,7 @@ def explain(
         query=cypher(query_name(entry.kind, parameters["method"])),
         parameters={"graphs": [entry.graph], "paths": paths, **parameters},
         stale=entry.stale,
+        reply=reply,
     )
 
 

@@ -7,7 +7,7 @@ from kgstore.analysis.drawing import WIDTH, draw
 from kgstore.analysis.explanation import Explanation
 from kgstore.runtime.style import NODES
 from kgstore.store.subgraphs import Subgraph
-from kgstore.values.display import template
+from kgstore.values.display import html, template
 
 
 def render(explanation: Explanation, subgraph: Subgraph) -> str:
@@ -18,6 +18,7 @@ def render(explanation: Explanation, subgraph: Subgraph) -> str:
     return template(Path(__file__).with_name("page.html")).render(
         explanation=explanation,
         result=explanation.result,
+        outcome=explanation.reply and html("outcome", explanation.reply),
         drawing=draw(explanation, subgraph),
         width=WIDTH,
         colours={label: style[0] for label, style in NODES.items()},

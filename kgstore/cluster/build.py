@@ -46,6 +46,8 @@ def build(
 ) -> BuildReport:
     """Batches are those that one process would form, so the graphs are the same too."""
     check_cluster(pipeline.options, workers)
+    if pipeline.options.parts:  # science questions use them, and they may hold anything
+        raise InputError("Ray workers cannot use `parts`. Leave out either those or `ray`.")
     login, seen, built, refused = pipeline.database.login, 0, 0, 0
     job = partial(_builder, replace(login, server=None), pipeline.options)
     under_way: set[str] = set()

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from string import ascii_uppercase
 from typing import Any
 
@@ -11,10 +11,9 @@ from kgstore.questions.gold import Answer
 from kgstore.questions.inline import split_choices
 from kgstore.questions.literals import read_literal
 from kgstore.questions.workbook import NO_RESULT
-from kgstore.values.asking import OpenQuestion
 from kgstore.values.question import Question
 
-_ALIASES = {
+ALIASES = {
     "id": ("id", "qid", "questionid"),
     "context": ("context", "situation", "story", "passage"),
     "question": ("question", "questionstem", "stem", "questiontext"),
@@ -22,36 +21,36 @@ _ALIASES = {
     "labels": ("choiceslabel",),
     "gold": ("answer", "answerkey", "correct", "correctanswer", "gold", "label", "labelletter"),
 }
-_KNOWN = {alias for aliases in _ALIASES.values() for alias in aliases}
+_KNOWN = {alias for aliases in ALIASES.values() for alias in aliases}
 _CHOICE_COLUMN = re.compile(r"(?:answer|choice|option|ending)([a-z]|\d{1,2})|([a-z])")
 
 
-def _plain(name: str) -> str:
+def plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 
 
-def _choice_suffix(name: str) -> str | None:
+def choice_suffix(name: str) -> str | None:
     match = _CHOICE_COLUMN.fullmatch(name)
-    return match[1] or match[2] if match and name not in _ALIASES["choices"] else None
+    return match[1] or match[2] if match and name not in ALIASES["choices"] else None
 
 
 def names_question(header: list[str]) -> bool:
-    return any(_plain(cell) in _ALIASES["question"] for cell in header)
+    return any(plain(cell) in ALIASES["question"] for cell in header)
 
 
 def names_choices_too(header: list[str]) -> bool:
-    names = map(_plain, header)
+    names = map(plain, header)
     return names_question(header) and any(
-        _choice_suffix(name) or name in _ALIASES["choices"] for name in names
+        choice_suffix(name) or name in ALIASES["choices"] for name in names
     )
 
 
 def parse(fields: Iterable[tuple[str, object]], origin: str) -> tuple[Question, list[Answer]]:
     """The question, without its gold label; and whatever the record gives as the answer."""
-    values = _values(fields)
+    values = known_values(fields)
 
     def given(field: str) -> Any:
-        return next((values[n] for n in _ALIASES[field] if not _is_empty(values.get(n))), "")
+        return next((values[n] for n in ALIASES[field] if not is_empty(values.get(n))), "")
 
     stem, listed = given("question"), given("choices")
     if stem == "":
@@ -75,68 +74,27 @@ def parse(fields: Iterable[tuple[str, object]], origin: str) -> tuple[Question, 
         )
     question = Question(
         question=stem,
-        choices=[_scalar("choice", choice) for choice in choices],
-        labels=[_scalar("label", label).strip() for label in labels],
+        choices=[scalar("choice", choice) for choice in choices],
+        labels=[scalar("label", label).strip() for label in labels],
         context=given("context"),
-        id=_scalar("id", given("id")),
+        id=scalar("id", given("id")),
         origin=origin,
     )
     return question, [
         Answer(name, text, is_label=name == "answerkey" and text in labels)
-        for name in _ALIASES["gold"]
-        for text in [_scalar("answer", values.get(name)).strip()]
-        if not _is_empty(text) or text in question.choices
+        for name in ALIASES["gold"]
+        for text in [scalar("answer", values.get(name)).strip()]
+        if not is_empty(text) or text in question.choices
     ]
 
 
-def parse_open(fields: Iterable[tuple[str, object]], origin: str) -> OpenQuestion:
-    """Any choices are passed over."""
-    values = _values(fields, ("supports", "type"))
-
-    def given(*names: str) -> Any:
-        return next((values[n] for n in names if not _is_empty(values.get(n))), None)
-
-    def listed(name: str, value: object) -> list[str]:
-        if isinstance(value, str) and value.lstrip()[:1] in "[{":
-            value = literal if (literal := read_literal(value)) is not None else value
-        if isinstance(value, dict):  # SQuAD
-            value = value.get("text", value)
-        items = value if isinstance(value, list | tuple) else [] if value is None else [value]
-        return [_scalar(name, item) for item in items]
-
-    text, labelled = given(*_ALIASES["question"]), bool(values.keys() & {"answers", "answer"})
-    if text is None:
-        raise InputError("the `question` is missing or empty")
-    return OpenQuestion(
-        question=_scalar("question", text.get("stem") if isinstance(text, dict) else text),
-        id=_scalar("id", given(*_ALIASES["id"])),
-        answers=listed("answer", given("answers", "answer")) if labelled else None,
-        supports=listed("support", given("supports")),
-        type=_scalar("type", given("type")),
-        origin=origin,
-    )
-
-
-def is_open(fields: Sequence[tuple[str, object]]) -> bool:
-    """Whether a record is an open question with its answers, and so has no choices."""
-    names = {_plain(name): value for name, value in fields}
-    if "supports" in names:
-        return True
-    try:
-        parse(fields, "")
-    except InputError:
-        chosen = names.keys() & set(_ALIASES["choices"]) - {"answers"}
-        return bool(names.keys() & {"answers", "answer"}) and not (
-            chosen or any(map(_choice_suffix, names))
-        )
-    return False
-
-
-def _values(fields: Iterable[tuple[str, object]], more: tuple[str, ...] = ()) -> dict[str, Any]:
+def known_values(
+    fields: Iterable[tuple[str, object]], more: tuple[str, ...] = ()
+) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for name, value in fields:
-        name, value = _plain(name), None if _is_nan(value) else value
-        if name not in _KNOWN and name not in more and not _choice_suffix(name):
+        name, value = plain(name), None if _is_nan(value) else value
+        if name not in _KNOWN and name not in more and not choice_suffix(name):
             continue
         if value == NO_RESULT:
             raise InputError(
@@ -152,11 +110,11 @@ def _is_nan(value: object) -> bool:
     return isinstance(value, float) and math.isnan(value)
 
 
-def _is_empty(value: object) -> bool:
+def is_empty(value: object) -> bool:
     return value is None or (isinstance(value, str) and value.strip() in ("", "NaN", "nan"))
 
 
-def _scalar(name: str, value: object) -> str:
+def scalar(name: str, value: object) -> str:
     if isinstance(value, list | tuple | set | dict | bytes):
         raise InputError(f"the {name} must be text or a number, not a {type(value).__name__}")
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
@@ -187,7 +145,7 @@ def _from_list(listed: Any) -> tuple[list[Any], list[Any]]:
 
 
 def _from_columns(values: dict[str, Any]) -> list[Any]:
-    columns = {name: suffix for name in values if (suffix := _choice_suffix(name))}
+    columns = {name: suffix for name in values if (suffix := choice_suffix(name))}
     if any(len(name) > 1 for name in columns):
         columns = {name: suffix for name, suffix in columns.items() if len(name) > 1}
     else:  # a lone `n` or `x` is some other column
@@ -198,6 +156,6 @@ def _from_columns(values: dict[str, Any]) -> list[Any]:
     if letters.isalpha() and not ascii_uppercase.startswith(letters):
         raise InputError(f"the choices are lettered {', '.join(letters)}: one is missing")
     choices = [values[name] for name in order]
-    while choices and _is_empty(choices[-1]):  # this row has fewer than others
+    while choices and is_empty(choices[-1]):  # this row has fewer than others
         choices.pop()
     return choices

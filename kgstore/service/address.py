@@ -75,9 +75,10 @@ def _process(pid: int) -> list[float]:
 
 def _set_up(options: BuildOptions) -> str | None:
     """All that a request cannot choose. None where a name may mean another thing to each process:
-    a folder, whose weights may be new, or a model of OPENAI_BASE_URL."""
-    models = options.model, options.judge, options.reader, options.weights, options.span_reader
-    if options.llm or any(name and os.path.exists(name) for name in models):  # noqa: PTH110
+    a folder, whose weights may be new, a model of OPENAI_BASE_URL, or a caller's own parts."""
+    models = options.model, options.judge, options.reader, options.weights
+    names = filter(None, (*models, options.span_reader, options.reranker))
+    if options.llm or options.parts or any(map(os.path.exists, names)):
         return None
     given = Connections().completed()
     servers = given.neo4j_uri, given.neo4j_database, given.elasticsearch_url

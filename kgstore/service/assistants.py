@@ -1,20 +1,24 @@
 """Tools for assistants, over the Model Context Protocol."""
 
+import json
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from importlib import metadata
 from typing import Annotated, Any
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
+from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
 from kgstore import BuildOptions, KGStore, KgstoreError
 from kgstore.core.progress import collecting, hide_bars
 from kgstore.service import limits, queries
 from kgstore.service.client import Client
+from kgstore.service.shapes import Date, History, Source, Where, open_question
 from kgstore.service.stores import Stores
+from kgstore.values.reply_text import reply_text
 
 _INSTRUCTIONS = (
     "Answers questions from the user's documents, which are kept as a knowledge graph. "
@@ -46,16 +50,52 @@ def _server(stores: Stores, *, cypher: bool) -> MCPServer:
         return {**found, "notes": notes} if notes else found
 
     @tool
-    def ask(question: str, corpus: Corpus = None) -> Found:
-        """Answer a question from the documents, with a short span or yes or no, and with quotes.
-        `answer` is null if the documents do not say."""
-        return run(corpus, lambda store: store.ask(question).to_dict())
+    def ask(
+        question: str,
+        corpus: Corpus = None,
+        history: History = None,
+        source: Source = None,
+        where: Where = None,
+        since: Date = None,
+        until: Date = None,
+    ) -> Annotated[CallToolResult, Found]:
+        """Answer a question from the documents. Read `outcome` first. With `span`, `verdict`,
+        `list`, `steps` or `number`, `answer` is sure, and `citations` are its quotes. With
+        `excerpt` there is no sure answer: judge from `citations`, and mind that the documents
+        never mention the words in `missing`. With `none`, nothing is on the topic, or `note` says
+        why. `older` is what a superseded version says. Never give `best_guess` as the answer."""
+        filters = {"source": source, "where": where, "since": since, "until": until}
+        told: list[str] = []
+
+        def answer(store: KGStore) -> Found:
+            reply = store.ask(open_question(question, history, **filters))
+            told.append(reply_text(reply))
+            return reply.to_dict()
+
+        found = run(corpus, answer)
+        texts = json.dumps(found, ensure_ascii=False), told[-1]
+        return CallToolResult(
+            content=[TextContent(type="text", text=text) for text in texts],
+            structured_content=found,
+        )
 
     @tool
-    def search(question: str, corpus: Corpus = None, top: int = 5) -> Found:
+    def search(
+        question: str,
+        corpus: Corpus = None,
+        top: int = 5,
+        history: History = None,
+        source: Source = None,
+        where: Where = None,
+        since: Date = None,
+        until: Date = None,
+    ) -> Found:
         """Find the passages that bear on a question, with their files and pages. It follows links
-        between documents, so give the whole question and not keywords."""
-        return run(corpus, lambda store: store.search(question, top=top).to_dict())
+        between documents, so give the whole question if there is one. If there are no passages,
+        `note` says why."""
+        filters = {"source": source, "where": where, "since": since, "until": until}
+        asked = partial(open_question, question, history, **filters)
+        return run(corpus, lambda store: store.search(asked(), top=top).to_dict())
 
     @tool
     def entities(

@@ -129,7 +129,9 @@ def _send(address: Address, route: str, body: dict[str, Any]) -> tuple[HTTPRespo
 def _body(options: BuildOptions, request: Request) -> dict[str, Any]:
     question, reasoning = request.question, request.reasoning
     asked = {"question": question.question, "id": question.id, "corpus": options.corpus}
-    return asked | {"method": reasoning.method, "beta": reasoning.beta}
+    filters = question.filters._asdict() | {"where": dict(question.filters.where)}
+    setting = {"history": [turn._asdict() for turn in question.turns], **filters}
+    return asked | setting | {"method": reasoning.method, "beta": reasoning.beta}
 
 
 def _read(kind: type[T], value: Any) -> T | None:

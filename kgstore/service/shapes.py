@@ -1,5 +1,6 @@
 """The bodies of requests, and of those replies that no command prints."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -7,7 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from kgstore import OpenQuestion, Question, Reasoning
 from kgstore.commonsense.thresholds import RULES
 from kgstore.core import limits as core
+from kgstore.questions.filtering import checked
 from kgstore.service import limits
+from kgstore.values.asking import ASSISTANT, USER, Turn
 from kgstore.values.options import KINDS, METHODS
 from kgstore.values.relations import RELATIONS
 from kgstore.values.request import Request
@@ -45,16 +48,52 @@ class Weights(Body):
     critic: Share | None = None
 
 
+class Said(Body):
+    role: str = Field(json_schema_extra={"enum": [USER, ASSISTANT]})
+    text: str
+
+
+History = Annotated[
+    list[Said] | None, Field(description="The conversation's earlier turns, the oldest first.")
+]
+Source = Annotated[
+    str | list[str] | None,
+    Field(description="Only documents of this name: its end, a folder or a glob. Of several, any."),
+]
+Where = Annotated[
+    dict[str, str | int | float | bool] | None,
+    Field(description="Only documents and records whose fields have these values."),
+]
+Date = Annotated[
+    str | int | None, Field(description="2025, 2025-03 or 2025-03-14. It is included.")
+]
+
+
+def open_question(question: str, history: Sequence[Said] | None, **more: Any) -> OpenQuestion:
+    """The product checks the turns and the filters, in its own words, and before any work."""
+    turns = [Turn.of(said.model_dump()) for said in history or ()]
+    given = {name: value for name, value in more.items() if value is not None}
+    asked = OpenQuestion(question=question, history=turns, **given)
+    checked(asked.filters)
+    return asked
+
+
 class Ask(Body):
     question: Asked = Field(examples=["Who built the Velm pump?"])
     corpus: Name | None = None
     id: Name | None = None
     method: str | None = _one_of(WALK_METHODS)
     beta: Betas | None = None
+    history: History = None
+    source: Source = None
+    where: Where = None
+    since: Date = None
+    until: Date = None
 
     def request(self) -> Request:
         """The service extracts long documents itself, outside the queue."""
-        question = OpenQuestion(question=self.question, id=self.id or "")
+        more = self.model_dump(include={"id", "source", "where", "since", "until"})
+        question = open_question(self.question, self.history, **more)
         return Request(question, self.reasoning(), wait=False, **self.model_dump(include={"top"}))
 
 

@@ -76,6 +76,10 @@ def test_named_queries(database, both_kinds, small):
     assert [row["source"] for row in run("entity", name="Barometers")][:1] == ["corpus/weather.md"]
     assert run("entity-chains", **{"from": "barometer", "to": "air pressure"})[0]["through"] == []
     assert 4 in [row["line"] for row in run("passage", source="corpus/life.txt", line="4")]
+    cli("corpus", "add", EXAMPLES / "plant", "--corpus", "plant")
+    pumps = {"source": "plant/pumps.md", "corpus": "plant"}
+    assert "The Orla pump" in str(run("outline", **pumps))
+    assert [row["cells"][2] for row in run("block", **pumps, line="17")] == ["310 kg", "48 kg"]
     assert run("main-entities") and run("shared-entities", limit="0") == []
     assert "measures" in run("similar-predicates", text="A barometer; measures; air")[0]["similar"]
     weakest = [row["best_bm25"] for row in run("weak-support")]

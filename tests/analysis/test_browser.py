@@ -2,10 +2,11 @@
 
 from itertools import combinations
 
+from kgstore.asking import solver
 from kgstore.runtime.style import NODES
 
 import exported
-from conftest import cli, write_lines
+from conftest import EXAMPLES, cli, cli_json, write_lines
 
 pytest_plugins = ["chromium"]
 
@@ -76,3 +77,23 @@ def test_the_page_of_a_large_graph_keeps_text_as_text(database, page, small, tmp
     assert 20 <= page.locator("button.Inference").count() <= 40
     page.locator("button.Context").click()
     assert context.replace("\u202e", "\\u202e") in page.locator(":popover-open").inner_text()
+
+
+def test_an_open_question_is_explained_whatever_its_outcome(database, page, tmp_path, monkeypatch):
+    cli("corpus", "add", EXAMPLES / "team")
+    (steps,) = cli_json("ask", "how do i drain the velm pump", "--source", "manual-2025")
+    explained(page, steps["id"], tmp_path)
+    assert page.locator("button.Reading", has_text="block").count() == 1
+    assert page.locator("button.Sentence", has_text="Wait until the gauge").count() == 1
+
+    build = solver.build
+    monkeypatch.setattr(solver, "build", lambda *given: build(*given)._replace(readings=[]))
+    for options, words in [
+        (("--source", "handbook"), "Everyone gets 28 days of paid holiday"),
+        (("--source", "absent"), "No document matches"),
+    ]:
+        (reply,) = cli_json("ask", "How many days of paid holiday do I get?", *options)
+        assert cli_json("explain", reply["id"])[0]["reply"] == reply
+        explained(page, reply["id"], tmp_path)
+        for shown in (page.inner_text("body"), cli("explain", reply["id"]).stdout):
+            assert words in shown and "ahead of" not in shown

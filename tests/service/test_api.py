@@ -3,11 +3,12 @@
 import json
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from queue import Queue
 
 import httpx
 import pytest
 
-from kgstore import BuildOptions, Connections
+from kgstore import BuildOptions, Connections, InputError, KGStore, Parts
 from kgstore.models.pool import ModelPool
 from kgstore.service import address
 
@@ -82,18 +83,23 @@ def test_files_that_the_command_added_go_by_their_cited_names(api, tmp_path):
     (file := tmp_path / "valve.txt").write_text("The valve is red.")
     cli("corpus", "add", EXAMPLES / "plant", file, *tmp_path.glob("*/twin.txt"))
     assert api.ok("ask", question=CHAIR)["answer"] == "Mira Okafor"
-    api.upload("valve.txt", b"The valve is blue.")
-    assert api.settled()["valve.txt"]["sentences"] == 1 and file.exists()
-    assert api.ok("ask", question="What colour is the valve?")["answer"] == "blue"
-    assert api.delete("/v1/documents/plant/pumps.md").status_code == 204
-    assert "2 stored files" in api.delete("/v1/documents/twin.txt").json()["detail"]
-    assert list(api.settled()) == ["plant/suppliers.md", "twin.txt", "valve.txt"]
+    assert api.put("/v1/documents/valve.txt", content=b"The valve is blue.").status_code == 409
+    assert api.ok("ask", question="What colour is the valve?")["best_guess"] == "red"
+    twins = [name for name in api.settled() if name.endswith("twin.txt")]
+    for name in ("plant/pumps.md", "valve.txt", twins[0]):
+        assert api.delete(f"/v1/documents/{name}").status_code == 204
+    assert api.settled().keys() == {"plant/suppliers.md", twins[1]} and file.exists()
 
 
 def test_commands_use_the_service_and_print_the_same(api, tmp_path, monkeypatch):
     cli("corpus", "add", EXAMPLES / "plant", "--corpus", "plant")
     (file := tmp_path / "lines.txt").write_text("Mara missed her train.\n\nHe ran. Hello!\n")
     asked = write_lines(tmp_path / "open.jsonl", [{"question": CHAIR, "answers": ["Okafor"]}])
+    history = [{"role": "user", "text": "Where is Tessel Engineering?"}]
+    settings = [{"history": history}, {"source": ["pumps.md"]}, {"where": {"team": "ops"}}]
+    settings += [{"since": 2020}, {"until": "2020-03"}]
+    records = [{"question": "Who chairs it?", **setting} for setting in settings]
+    follow_ups = write_lines(tmp_path / "follow-ups.jsonl", records)
     social, plant = write_lines(tmp_path / "q.jsonl", stories(2)), ("--corpus", "plant")
     commands = [
         ("ask", CHAIR, *plant, "--method", "max"),
@@ -105,11 +111,19 @@ def test_commands_use_the_service_and_print_the_same(api, tmp_path, monkeypatch)
         ("eval", social),
         ("infer", "--file", file),
         ("emotions", "Mara won.", "--character", "Mara", "--json"),
+        ("search", "--file", follow_ups, *plant, "--json"),
+        ("ask", "--file", follow_ups, *plant, "--json"),
     ]
     with monkeypatch.context() as patch:
         patch.delattr(ModelPool, "using")
         served = [cli(*command).stdout for command in commands]
         assert "no corpus called 'none'" in cli("ask", CHAIR, "--corpus", "none", status=2).stderr
+    for route, printed in (("search", served[-2]), ("ask", served[-1])):
+        found = [api.ok(route, **record, corpus="plant") for record in records]
+        assert found == [json.loads(line) for line in printed.splitlines()]
+        assert "Anton Weiss" in found[0]["passages"][0]["text"]
+        assert {hit["source"] for hit in found[1]["passages"]} == {"plant/pumps.md"}
+        assert all("No document matches" in each["note"] for each in found[2:])
     record = {key: value for key, value in stories(1)[0].items() if key != "answer"}
     assert api.ok("answer", **record, gold="A") == json.loads(served[5].splitlines()[0])
     assert api.ok("emotions", text="Mara won.", character="Mara") == json.loads(served[8])
@@ -130,6 +144,11 @@ def test_commands_with_other_options_or_servers_work_alone(api, monkeypatch, tmp
     assert address.find(BuildOptions(corpus="other", kind="science")).url == api.url
     for other in ({"hops": 2}, {"judge": "none"}, {"llm": "x"}, {"precision": "fp32"}):
         assert not address.find(BuildOptions(**other))
+    # It holds a lock, so it can be neither copied nor pickled.
+    own = BuildOptions(parts=Parts(name="mine", find=Queue().get))
+    assert not address.find(BuildOptions(reranker="none")) and not address.find(own)
+    with KGStore(own) as store, pytest.raises(InputError, match="cannot use `parts`"):
+        store.build([], ray="local")
     monkeypatch.setenv("ELASTICSEARCH_URL", "http://127.0.0.1:1")
     assert Connections().completed().elasticsearch_url and not address.find(BuildOptions())
     assert "already runs" in cli("serve", "--port", 0, status=2).stderr
@@ -189,6 +208,13 @@ def test_bad_input_names_its_cause(api, tmp_path):
         ("ask", {"question": "\ud800"}, 422, "question"),
         ("ask", {"question": "Who?", "llm": "x"}, 422, "llm: This route has no such field"),
         ("ask", {"question": "Who?", "method": "kg2"}, 400, "marginal"),
+        ("ask", {"question": "Who?", "history": [{"role": "me", "text": "Hi"}]}, 400, "assistant"),
+        ("ask", {"question": "Who?", "history": [{"role": "user", "text": ""}] * 201}, 400, "200"),
+        ("ask", {"question": "Who?", "history": [{"role": "user"}]}, 422, "history.0.text"),
+        ("ask", {"question": "Who?", "id": "a", "source": "x" * 1001}, 400, "limit is 1,000"),
+        ("search", {"question": "Who?", "source": ["a"] * 51}, 400, "limit of 50"),
+        ("search", {"question": "Who?", "where": "team=ops"}, 422, "where"),
+        ("search", {"question": "Who?", "since": "soon"}, 400, "no sure date"),
         ("infer", {"text": "Hi.", "model": str(tmp_path)}, 422, "model"),
         ("infer", {"text": " "}, 400, "empty"),
         ("answer", {"question": "Who?", "choices": ["a"]}, 422, "choices"),

@@ -1,6 +1,7 @@
 """An assistant, through the official MCP client; and a real notebook."""
 
 import asyncio
+import json
 import os
 
 import nbformat
@@ -33,7 +34,8 @@ def call_tools(calls, **environment):
 def test_an_assistant_asks_searches_and_queries(database):
     cli("corpus", "add", EXAMPLES / "plant")
     counting = ("query", {"query": "MATCH (d:Document) RETURN count(d) AS n"})
-    *good, write, missing = call_tools(
+    history = [{"role": "user", "text": "Where is Tessel Engineering?"}]
+    *good, write, missing, follow_up, filtered, undated = call_tools(
         [
             ("ask", {"question": CHAIR}),
             ("search", {"question": CHAIR, "top": 1}),
@@ -42,6 +44,9 @@ def test_an_assistant_asks_searches_and_queries(database):
             counting,
             ("query", {"query": "MATCH (n) DETACH DELETE n"}),
             ("search", {"question": CHAIR, "corpus": "none"}),
+            ("search", {"question": "Who chairs it?", "history": history}),
+            ("ask", {"question": CHAIR, "source": "pumps.md", "where": {"team": "ops"}}),
+            ("ask", {"question": CHAIR, "until": "soon"}),
         ]
     )
     reply, found, entity, corpora, count = (result.structured_content for result in good)
@@ -50,6 +55,11 @@ def test_an_assistant_asks_searches_and_queries(database):
     assert corpora["rows"] == cli_json("corpus", "list") and count["rows"] == [{"n": 2}]
     assert write.is_error and "read-only" in write.content[0].text
     assert missing.is_error and "no corpus called" in missing.content[0].text
+    assert "Anton Weiss" in follow_up.structured_content["passages"][0]["text"]
+    as_json, in_words = (part.text for part in filtered.content)
+    assert json.loads(as_json)["outcome"] == "none"
+    assert in_words.startswith("No document matches the filter: source pumps.md, team=ops")
+    assert undated.is_error and "no sure date" in undated.content[0].text
 
     login = database.login
     (refusal,) = call_tools([counting], NEO4J_URI=login.uri, NEO4J_PASSWORD=login.password)
@@ -61,7 +71,8 @@ def test_results_display_in_a_notebook(database):
     cli("corpus", "add", EXAMPLES / "plant", "--corpus", "plant")
     expected = {
         f"store.ask({CHAIR!r})": "“Mira Okafor chairs Harn Works.” plant/suppliers.md:5",
-        "store.ask('Who built the <b>Kessa</b> pump?')": "<b>Kessa</b> pump? Not found.",
+        "store.ask('Who is <b>Kessa</b>?', source='x')": "<b>Kessa</b>? No document matches",
+        "store.explain(store.graphs()[0].id)": "No document matches",
         f"store.search({CHAIR!r})": "plant/pumps.md:5 Pumps > The Velm pump",
         "store.explain('soup')": "ahead of",
         "store.explain('soup').result": "%",

@@ -3,6 +3,7 @@
 import os
 import re
 
+import outcomes
 import pytest
 from playwright.sync_api import expect
 from reportlab.pdfgen.canvas import Canvas
@@ -63,7 +64,7 @@ def test_from_the_link_to_a_cited_passage(api, page, tmp_path, decided_by_a_path
     expect(page.get_by_role("progressbar", name="Indexing pumps.pdf")).to_be_visible()
     look(page, "indexing")
     expect(page.get_by_text("Indexed,")).to_have_count(2)
-    expect(ask(page, "Who built the Kessa pump?")).to_contain_text("Not found")
+    expect(ask(page, "When did the Roman Empire fall?")).to_contain_text("Not found")
     look(page, "not-found")
 
     answer = ask(page, CHAIR)
@@ -85,9 +86,14 @@ def test_from_the_link_to_a_cited_passage(api, page, tmp_path, decided_by_a_path
     page.set_viewport_size({"width": 360, "height": 740})
     look(page, "phone")
 
+    history = [{"role": "user", "text": "Where is Harn Works?"}]
+    stored = api.ok("ask", question="Who chairs it?", history=history, source="suppliers.md")
     page.reload()
-    page.get_by_role("button", name="Who built the Kessa pump?").press("Enter")
+    page.get_by_role("button", name="When did the Roman Empire fall?").press("Enter")
     expect(answer).to_contain_text("Not found")
+    with page.expect_response(re.compile("/v1/ask")) as reopened:
+        page.get_by_role("button", name="Who chairs it?").click()
+    assert reopened.value.json() == stored
     page.get_by_text("Add choices or a situation").press("Enter")
     page.get_by_label("Choices").fill("Bergen\n\nLima")
     expect(ask(page, "Where is Harn Works?").get_by_role("meter")).to_have_count(2)
@@ -131,5 +137,12 @@ def test_errors_are_shown_and_text_stays_text(api, page):
     expect(answer.locator("blockquote").first).to_contain_text(markup)
     assert page.locator("img, i").count() == 0
     look(page, "errors")
+    for name, reply in outcomes.REPLIES.items():
+        given = reply.to_dict() | {"question": f"The {name} one?"}
+        page.route(re.compile("/v1/ask"), lambda route, _, given=given: route.fulfill(json=given))
+        expect(ask(page, CHAIR)).to_contain_text(given["question"])
+        outcomes.check(name, answer.inner_text())
+        assert ("The path" in answer.inner_text()) == (name == "span")
+        look(page, name)
     page.route(re.compile("/v1/ask"), lambda route: route.abort())
     expect(ask(page, CHAIR).get_by_role("alert")).to_contain_text("does not answer")

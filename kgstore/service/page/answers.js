@@ -2,28 +2,49 @@
 
 import { h } from "./dom.js";
 import { linkGraph, stepGraph } from "./paths.js";
-import { passage, quoted } from "./sources.js";
+import { bare, passage, quoted, source } from "./sources.js";
 
 const percent = (probability) => `${Math.round(100 * probability)}%`;
 const verdict = (text, probability) =>
   h("p.verdict", {}, text, probability !== undefined && h("small", {}, `${percent(probability)} likely`));
 
+const listed = (words, type) => new Intl.ListFormat("en", { type }).format(words.map((word) => `“${word}”`));
+
 export function reply(found, corpus) {
-  const asked = h("p.faint", {}, found.question);
-  const nearest = found.passages.map(passage);
-  if (found.answer === null) {
-    return [asked, verdict("Not found"), h("h3", {}, "The nearest passages"), nearest.slice(0, 3)];
-  }
+  const corrected = Object.values(found.corrected);
   return [
-    asked,
-    verdict(found.answer, found.probability),
-    h("h3", {}, "The path"),
-    linkGraph(found.paths[0], corpus),
-    h("h3", {}, "Quotes"),
-    found.citations.map((citation) => quoted(citation, corpus)),
-    h("details", {}, h("summary", {}, "The nearest passages"), nearest),
+    h("p.faint", {}, found.question),
+    corrected.length && h("p", {}, `Searched for ${listed(corrected, "conjunction")}.`),
+    found.answer === null ? unsure(found, corpus) : sure(found, corpus),
+    found.note && h("p", {}, found.note),
+    found.older.length && h("h3", {}, "An older version says"),
+    found.older.map((citation) => bare(citation, corpus)),
+    found.passages.length && h("details", {}, h("summary", {}, "The nearest passages"), found.passages.map(passage)),
   ];
 }
+
+function sure(found, corpus) {
+  if (["list", "steps"].includes(found.outcome)) {
+    // As the file has it, since steps may refer to one another by their numbers.
+    return [h("p.block", {}, found.answer), found.citations.map((citation) => h("p", {}, source(citation, corpus)))];
+  }
+  const chains = found.paths.slice(0, 1).flatMap((path) => linkGraph(path, corpus));
+  return [
+    verdict(found.answer, found.probability),
+    found.working && h("p", {}, found.working),
+    chains.length && h("h3", {}, "The path"),
+    chains,
+    h("h3", {}, "Quotes"),
+    found.citations.map((citation) => quoted(citation, corpus)),
+  ];
+}
+
+const unsure = (found, corpus) => [
+  found.outcome === "excerpt"
+    ? [verdict("No sure answer"), h("h3", {}, "The documents say"), found.citations.map((citation) => bare(citation, corpus))]
+    : [verdict("Not found"), !found.note && h("p", {}, "Nothing in the documents is on this topic.")],
+  found.missing.length && h("p", {}, `The documents never mention ${listed(found.missing, "disjunction")}.`),
+];
 
 export function result(found, corpus) {
   const byLabel = new Map(found.choices.map((choice) => [choice.label, choice]));
@@ -35,7 +56,9 @@ export function result(found, corpus) {
   return [
     h("p.faint", {}, `${found.context} ${found.question}`),
     verdict(text, probability),
-    found.weak && h("p", {}, "The evidence for this answer is weak."),
+    found.weak && h("p", {}, found.silent
+      ? "The documents do not bear this out, so it is the models' guess."
+      : "The evidence for this answer is weak."),
     found.negated && h("p", {}, "It asks for the odd one out, so the paths bear out the others."),
     h("div.choices", {}, found.choices.map((choice) => [
       h("span", {}, choice.text),

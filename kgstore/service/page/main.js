@@ -25,8 +25,9 @@ function ask(event) {
   else show("ask", { question, corpus: corpus() }, answers.reply);
 }
 
-const show = (route, json, draw) =>
+const show = (route, body, draw) =>
   showLoaded(byId("answer"), "Looking for the answer…", async () => {
+    const json = await body;
     if (json.choices?.length === 1) throw new Error("Give two or more choices, or none.");
     const { value, notes } = await call("POST", route, { json }).catch((error) => {
       throw error.status === 404 ? new Error("This corpus has no documents yet. Add some first.") : error;
@@ -35,10 +36,17 @@ const show = (route, json, draw) =>
     return [draw(value, json.corpus), notes.map((note) => h("p.faint", {}, note))];
   });
 
+/** Without its filters and earlier turns, a stored question would be another one. */
+async function withSetting(graph, asked) {
+  const { nodes } = await get(`questions/${graph}/graph`, { corpus: asked.corpus });
+  const { history = [], filters = "{}" } = nodes.find(({ label }) => label === "Question").properties;
+  return { ...asked, ...JSON.parse(filters), history: history.map((text) => ({ role: "user", text })) };
+}
+
 function reopen({ id, kind, graph, question, context, corpus: named }) {
   const corpus = named ?? undefined;
   byId("answer").focus();
-  if (kind === "open") return show("ask", { id, question, corpus }, answers.reply);
+  if (kind === "open") return show("ask", withSetting(graph, { id, question, corpus }), answers.reply);
   if (kind === "situation") return show("infer", { text: context }, answers.situation);
   return showLoaded(byId("answer"), "Reading the stored answer…", async () => {
     const { result, stale } = await get(`questions/${graph}/explanation`, { corpus });

@@ -8,8 +8,14 @@ const placeOf = ({ source, page, line }) => `${source}, ${page ? "page" : "line"
 export const figure = (caption, ...text) =>
   h("figure", {}, h("figcaption", {}, caption), h("blockquote", {}, text));
 
+export const source = (citation, corpus) =>
+  [opener(citation, corpus), h("small", {}, citation.heading && ` · ${citation.heading}`)];
+
+export const bare = (citation, corpus) => figure(source(citation, corpus), citation.quote);
+
 /** The quote at once, and then marked within its passage, if the corpus still has that. */
 export function quoted(citation, corpus) {
+  if (citation.quote.includes("\n")) return bare(citation, corpus); // a list or a table keeps its layout
   const shown = figure(opener(citation, corpus), h("mark", {}, citation.quote));
   around(citation, corpus).then(
     ({ heading, text }) => {
@@ -42,12 +48,15 @@ function opener(citation, corpus) {
 
 async function around({ source, line, quote }, corpus) {
   const rows = await get("passages", { source, line, corpus });
-  const cited = rows.find((row) => row.line === line && [row.quote, row.sentence].includes(quote));
+  // A quote may run over several sentences, items or rows.
+  const isQuoted = (row) => row.line >= line && (quote.includes(row.quote) || quote === row.sentence);
+  const starts = rows.filter((row) => row.line === line);
+  const cited = starts.find(isQuoted) ?? starts.find((row) => row.form === "row");
   if (!cited) throw new Error("The corpus no longer has this passage, or has not indexed it.");
   const sentences = rows.filter((row) => row.passage === cited.passage);
   const text = sentences.flatMap((row, n) => [
     n > 0 && (row.form === "prose" && sentences[n - 1].form === "prose" ? " " : "\n"),
-    row === cited ? h("mark", {}, row.sentence) : row.sentence,
+    row === cited || isQuoted(row) ? h("mark", {}, row.sentence) : row.sentence,
   ]);
   return { heading: cited.heading || cited.title, text };
 }

@@ -19,7 +19,8 @@ router = APIRouter(tags=["Questions"])
 
 @router.post("/ask", response_model=Reply)
 async def ask(request: Request, body: shapes.Ask) -> Response:
-    """Answer an open question from a corpus, with quotes. `answer` is null if it is not found."""
+    """Answer an open question from a corpus. Unless it is sure, `answer` is null, and `outcome` is
+    `excerpt`, with the quotes that speak to it, or `none`."""
     call, asked = Call(request, body.corpus), body.request()
     await call.await_text()
     if not (reply := await call.read(lambda store: store.recall(asked))):
