@@ -8,6 +8,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
+from string import Template
 
 import pytest
 from click.testing import CliRunner
@@ -66,6 +67,9 @@ def home(tmp_path_factory):
             folder /= os.environ.get("PYTEST_XDIST_WORKER", "")
         folder.mkdir(parents=True, exist_ok=True)
         patch.setenv("KGSTORE_HOME", str(folder))
+        # The store keeps going from empty to full, and Neo4j would plan its queries again each time.
+        rarely = "\ndbms.cypher.min_replan_interval=3m\n"
+        patch.setattr("kgstore.runtime.server.Template", lambda text: Template(text + rarely))
         yield folder
         if not kept:
             Server(folder).stop()
@@ -80,8 +84,11 @@ def raw(database, cypher, **parameters):
 
 
 def wipe(database):
+    """An emptied index stays for the next corpus of its name: each change of the schema has Neo4j
+    compile every query anew, which takes longer than most tests."""
     for corpus in list_corpora(database):
-        database.change_schema("schema/drop_search", index=corpus.index)
+        if corpus.backend == "neo4j" and not corpus.key.startswith(corpus.index):
+            database.change_schema("schema/drop_search", index=corpus.index)
     raw(database, "MATCH (n) WHERE NOT n:Store DETACH DELETE n")
 
 

@@ -166,6 +166,7 @@ def _with_doubts(
 
     nearest = context(list(walk.scores[DIRECT])[:PASSAGES_SHOWN])
     unknown, doubted = asked.strangers(nearest), []
+    compares = comparisons.wants_order(asked.masked)
     for reading in readings:
         scores, keys = dict(reading.scores), [hop.passage.key for hop in reading.hops]
         scores["stranger"] *= 1 if reading.way in (VERDICT, COMPARISON) else short
@@ -173,6 +174,7 @@ def _with_doubts(
         scores["twofold"] = float(is_twofold(query.question))
         scores["absent"] = asked.lacking_stems(walk.absent)
         if reading.way != COMPARISON:
+            scores["uncompared"] = float(compares)
             scores["relevance"] = max(relevance.get(key, _UNRANKED) for key in keys)
             scores.setdefault(
                 "quoted", max(likely.get(hop.sentence.key, 0.0) for hop in reading.hops)

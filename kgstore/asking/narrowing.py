@@ -87,7 +87,7 @@ def _is_asked_for(document: Row, versions: Sequence[str], dates: Sequence[str]) 
 
 
 def _without_naming(question: str, naming: set[str]) -> str:
-    """In "Take the Harn lease; when does it end?", the first part would find the lease's preamble."""
+    """In "Take the Harn lease; when does it end?", the first part would find the preamble."""
     *before, last = _CLAUSE_END.split(question)
     if not before or not last.endswith("?") or not stems(last):
         return question

@@ -29,7 +29,7 @@ def yes_or_no(
     likely: Mapping[str, float],
     library: Library,
 ) -> list[AnswerPath]:
-    """`shares` has the passages to read, with their shares by method, and `likely` the sentences."""
+    """`shares` has the passages to read, with their shares by method; `likely`, the sentences."""
     claim = asked.masked.shown(statement_of(asked.masked))
     return [
         AnswerPath(answer, VERDICT, (hop,), {**scores, "margin": odds}, shares[hop.passage.key])

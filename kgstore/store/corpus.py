@@ -45,7 +45,7 @@ class Corpus:
     name: str
     backend: str
     index: str
-    """Names its search index. Random, since two stores may share one Elasticsearch."""
+    """Names its search index."""
     version: str
     """Changes when what a search returns may change."""
     files: int

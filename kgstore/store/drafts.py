@@ -70,7 +70,9 @@ class Editor:
         self._database = database
         self._key = corpus_key(database, name)
         self._token = secrets.token_hex(8)
-        new = {"name": name, "backend": backend(database), "index": secrets.token_hex(6)}
+        # Two stores may share one Elasticsearch, so an index there has a random name.
+        index = self._key[:12] if backend(database) == "neo4j" else secrets.token_hex(6)
+        new = {"name": name, "backend": backend(database), "index": index}
         (earlier,) = database.write("corpus/begin", corpus=self._key, editor=self._token, **new)
         self.interrupted: bool = earlier["interrupted"]
         """Whether the last editor did not get to its end."""

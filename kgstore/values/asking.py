@@ -217,6 +217,7 @@ class ReadingWeights(NamedTuple):
         "terse": 0.0,
         "partial": 0.0,
         "twofold": 0.0,
+        "uncompared": -6.0,
         "follows": 0.0,
         "absent": 0.0,
     }

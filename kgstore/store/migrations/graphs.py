@@ -41,7 +41,7 @@ _READINGS: Row = {
 
 
 def earlier_weights(graph: Row) -> Row:
-    """As a property, for an earlier format's graph, stored or exported: those it was scored with."""
+    """As a property, for an old graph, stored or exported: those that it was scored with."""
     if not graph.get("options", "").startswith('{"builder": 1,') or "weights" in graph:
         return {}
     if graph["kind"] == "open":
