@@ -107,6 +107,6 @@ def test_the_text_outranks_a_guess(database):
 
         unsaid = [
             Question(question="What does the Orla pump need?", choices=["oil", "wax"]),
-            Question(question="Which pump is louder?", choices=["the Velm pump", "the Orla pump"]),
+            Question(question="Which pump is noisier?", choices=["the Velm pump", "the Orla pump"]),
         ]
         assert [(r.weak, r.silent) for r in store.answer_all(unsaid)] == [(True, True)] * 2
