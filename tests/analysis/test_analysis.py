@@ -10,6 +10,7 @@ import pytest
 from kgstore import KGStore
 from kgstore.analysis.named_queries import named_queries
 from kgstore.models.pool import ModelPool
+from kgstore.store.corpus import list_corpora
 
 import exported
 from conftest import EXAMPLES, cli, cli_json, raw, snapshot, stories, wipe, write_lines
@@ -67,7 +68,9 @@ def test_named_queries(database, both_kinds, small):
     assert 0 < sum(row["times"] for row in run("common-inferences", relation="X_WANT")) <= 6
     assert {row["situation"] for row in run("situations", text="PRIYA")} == {social[0]["context"]}
 
-    assert "corpus extract" in cli("query", "term-facts", "--param", "term=water").stderr
+    cli("corpus", "add", EXAMPLES / "plant", "--corpus", "plant")
+    unread = ("--param", "term=water", "--param", "corpus=plant")
+    assert "corpus extract" in cli("query", "term-facts", *unread).stderr
     cli("corpus", "extract")
     facts = {(row["source"], row["line"]) for row in run("term-facts", term="the Root")}
     assert facts == {("corpus/life.txt", 4)}
@@ -76,7 +79,6 @@ def test_named_queries(database, both_kinds, small):
     assert [row["source"] for row in run("entity", name="Barometers")][:1] == ["corpus/weather.md"]
     assert run("entity-chains", **{"from": "barometer", "to": "air pressure"})[0]["through"] == []
     assert 4 in [row["line"] for row in run("passage", source="corpus/life.txt", line="4")]
-    cli("corpus", "add", EXAMPLES / "plant", "--corpus", "plant")
     pumps = {"source": "plant/pumps.md", "corpus": "plant"}
     assert "The Orla pump" in str(run("outline", **pumps))
     assert [row["cells"][2] for row in run("block", **pumps, line="17")] == ["310 kg", "48 kg"]
@@ -108,21 +110,35 @@ def test_named_query_mistakes(arguments, advice):
     assert advice in cli("query", *arguments, status=2).stderr
 
 
+def keep_only_graphs(database):
+    """Without the corpus. Removing that by the command would withdraw the graphs that cite it."""
+    for corpus in list_corpora(database):
+        database.change_schema("schema/drop_search", index=corpus.index)
+        raw(database, f"MATCH (n) REMOVE n.corpus_revision, n.{corpus.search_property}")
+    for unheld in (
+        "(n:Corpus|Document|Section|Passage|Entity)",
+        "(n:Sentence) WHERE NOT (n)<-[:SUPPORTED_BY]-()",
+        "(n:Predicate) WHERE NOT (n)<-[:STATES]-()",
+        "(n:Term) WHERE NOT (n)<--()",
+    ):
+        raw(database, f"MATCH {unheld} DETACH DELETE n")
+
+
 def test_export_then_import_copies_every_node_and_edge(
     database, both_kinds, tiny, small, tmp_path, monkeypatch
 ):
     cli("infer", "Ana ran.", "--model", tiny)
-    cli("corpus", "remove", "--all")
     text = cli("export").stdout
     assert not any(local in text for local in ("removed_from", "corpus_revision", "search_"))
-    raw(database, "MATCH (n) REMOVE n.removed_from, n.corpus_revision")
+    keep_only_graphs(database)
     before = snapshot(database)
     wipe(database)
     monkeypatch.delattr(ModelPool, "using")
     assert "Imported 11 " in cli("import", "-", input=text).stdout
     assert "11 were already" in cli("import", "-", input=text).stdout
-    assert snapshot(database) == before
     assert [r for file in FILES for r in cli_json("answer", file, *small)] == both_kinds
+    raw(database, "MATCH (g:Graph) REMOVE g.imported")
+    assert snapshot(database) == before
 
 
 def test_a_damaged_export_line_costs_no_other(database):
