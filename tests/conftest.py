@@ -67,7 +67,7 @@ def home(tmp_path_factory):
             folder /= os.environ.get("PYTEST_XDIST_WORKER", "")
         folder.mkdir(parents=True, exist_ok=True)
         patch.setenv("KGSTORE_HOME", str(folder))
-        # The store keeps going from empty to full, and Neo4j would plan its queries again each time.
+        # The store keeps going from empty to full, and Neo4j would plan anew each time.
         rarely = "\ndbms.cypher.min_replan_interval=3m\n"
         patch.setattr("kgstore.runtime.server.Template", lambda text: Template(text + rarely))
         yield folder

@@ -12,8 +12,9 @@ CALL (walked) {
   WITH starts, top, reduce(total = 0.0, start IN starts | total + exp(start.score - top)) AS total
   UNWIND starts AS start
   WITH start.key AS key, exp(start.score - top) / total AS own
-  UNWIND [{passages: [key], onward: 1.0}]
-         + [route IN $routes WHERE walked AND route.passages[0] = key] AS route
+  UNWIND [{passages: [key], onward: 1.0}] + [route IN $routes
+    WHERE walked AND route.passages[0] = key | route {.passages, onward: $steps * route.onward}
+  ] AS route
   WITH collect({route: route, own: own}) AS paths, sum(own * route.onward) AS total
   UNWIND paths AS path
   UNWIND path.route.passages AS key

@@ -77,7 +77,11 @@ def build(question: OpenQuestion, walker: Walker, options: BuildOptions) -> Open
     others = _further_readings(asked, kind, quoted, likely, library, bool(weighed))
     readings = _pooled(_with_doubts(asked, query, [*marked, *weighed, *others], likely, library))
     remarks = query.remarks._replace(missing=_missing(query.question, walk.absent))
-    return OpenGraph(_retrieved(asked, readings, scores, library), readings, remarks)
+    return OpenGraph(
+        _retrieved(asked, readings, scores, library, bool(query.focus.filters.source)),
+        readings,
+        remarks,
+    )
 
 
 def _first_readings(
@@ -179,6 +183,8 @@ def _with_doubts(
             scores.setdefault(
                 "quoted", max(likely.get(hop.sentence.key, 0.0) for hop in reading.hops)
             )
+        if reading.way == VERDICT and not reading.level:
+            scores["winding"] = 1 - short
         if reading.way in (PASSAGE, PATH, STEPS):
             scores |= {
                 "short": short,
@@ -208,12 +214,18 @@ def _missing(question: str, absent: frozenset[str]) -> list[str]:
         word
         for word in dict.fromkeys(re.findall(r"\w[\w.-]*\w", question))
         if not absent.isdisjoint(stems(word)[:1]) and word.lower() not in english.FUNCTION_WORDS
-        if len(word) > 2 and english.lemmas(word).keys() <= {"NOUN", "ADJ"}
+        if len(word) > 2
+        and not word.endswith("ly")
+        and english.lemmas(word).keys() <= {"NOUN", "ADJ", "ADV"}
     ]
 
 
 def _retrieved(
-    asked: Asked, readings: Sequence[AnswerPath], sentences: quotes.Scores, library: Library
+    asked: Asked,
+    readings: Sequence[AnswerPath],
+    sentences: quotes.Scores,
+    library: Library,
+    filtered: bool,
 ) -> list[Retrieved]:
     """Each method's best passages, those that may be cited, and their older versions."""
     scores = asked.walk.scores
@@ -235,7 +247,7 @@ def _retrieved(
             for s in own
         }
         ranks = {m: best[m].index(key) + 1 for m in WALK_METHODS if key in best[m]}
-        shares |= {**raw.get(key, {}), "uncovered": uncovered}
+        shares |= {**raw.get(key, {}), "uncovered": uncovered, "filtered": float(filtered)}
         retrieved.append(Retrieved(excerpt.passage, shares, ranks, each))
     return retrieved
 

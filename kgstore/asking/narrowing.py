@@ -20,15 +20,18 @@ _SUFFIXES = "|".join(re.escape(suffix) for suffix in (*FORMATS, ".txt", ".jsonl"
 _FILE = re.compile(rf"(?:\b(?:in|from|of|per|according to) )?([\w%./-]+(?:{_SUFFIXES}))\b", re.I)
 _VERSION = re.compile(r"(?<![\w.])(?:v(?:ersion)? ?(\d+(?:\.\d+)*)|(\d+(?:\.\d+)+))", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"(?<=[;.?!])\s+(?=\w)")
-_OPENING_COUNTS = 0.7
+_OPENING_COUNTS, _ORDINARY_COUNTS = 0.7, 0.2
+_OUTRIGHT = 3
+"""How many times it counts when a clause does nothing but name it."""
 _FAINT = 0.05
 
 
 def narrowed(question: str, filters: Filters, walker: Walker) -> tuple[str, Focus]:
     """The question without what only names a document, and where it looks."""
     names = [w for w in WORD.findall(question)[1:] if not w.islower() or not is_ordinary(w)]
+    proper = set(stems(" ".join(names)))
     documents = queries.named_documents(
-        walker.database, walker.corpus, set(stems(question)), set(stems(" ".join(names)))
+        walker.database, walker.corpus, set(stems(question)), proper
     )
     for file in _FILE.finditer(question):
         ending = f"/{file[1].lower()}"
@@ -40,18 +43,26 @@ def narrowed(question: str, filters: Filters, walker: Walker) -> tuple[str, Focu
             question = rest if stems(rest) else question
     dates = [dated.date for dated in dates_in(question)]
     versions = [found[1] or found[2] for found in _VERSION.finditer(question)]
-    named, stale = _named(documents, walker.corpus.files), _stale(documents, versions, dates)
-    standing = {key: (named.get(key, 0.0), float(key in stale)) for key in named.keys() | stale}
+    named, stale = (
+        _named(documents, walker.corpus.files, proper),
+        _stale(documents, versions, dates),
+    )
+    whole = question
     if named:
         best = next(d for d in documents if d["key"] == max(named, key=lambda key: named[key]))
         question = _without_naming(question, {w.strip() for w in best["name"] + best["opening"]})
+    weight = 1 if question == whole else _OUTRIGHT
+    standing = {k: (weight * named.get(k, 0.0), float(k in stale)) for k in named.keys() | stale}
     return question, Focus(filters, standing, dates)
 
 
-def _named(documents: Sequence[Row], files: int) -> dict[str, float]:
+def _named(documents: Sequence[Row], files: int, proper: set[str]) -> dict[str, float]:
     """From 0 to 1. A word that few documents have in their name or opening counts most."""
     holders = Counter(word for d in documents for word in {*d["name"], *d["opening"]})
-    rarity = {word: log(files / count) ** 2 for word, count in holders.items()}
+    rarity = {
+        word: log(files / count) ** 2 * (1 if word.strip() in proper else _ORDINARY_COUNTS)
+        for word, count in holders.items()
+    }
     scores = {
         d["key"]: sum(
             rarity[word] * (1 if word in d["name"] else _OPENING_COUNTS)
@@ -59,7 +70,7 @@ def _named(documents: Sequence[Row], files: int) -> dict[str, float]:
         )
         for d in documents
     }
-    best = max(1e-9, log(files) ** 2, *scores.values())
+    best = max(1e-9, log(files) ** 2 / 2, *scores.values())
     return {key: score / best for key, score in scores.items() if score > _FAINT * best}
 
 
@@ -94,4 +105,4 @@ def _without_naming(question: str, naming: set[str]) -> str:
     kept = [
         c for c in before if c.endswith("?") or 3 * len(naming & set(stems(c))) < len(set(stems(c)))
     ]
-    return " ".join([*kept, last[0].upper() + last[1:]])
+    return question if kept == before else " ".join([*kept, last[0].upper() + last[1:]])

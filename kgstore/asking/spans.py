@@ -10,7 +10,7 @@ from kgstore.asking.reading import Asked
 from kgstore.values.asking import PASSAGE, PATH, STEPS, AnswerPath, Hop
 from kgstore.values.walk import MARGINAL, MAX, Route
 
-_ROUTES_READ, _FAINT_ROUTE = 2, 0.08
+_ROUTES_READ, _FAINT_ROUTE = 2, 0.04
 _CHAINS = 4
 
 Shares = Mapping[str, Mapping[str, float]]

@@ -187,10 +187,10 @@ def run_ranking(
     database: Database, passages: Sequence[Candidate], routes: Sequence[Route]
 ) -> tuple[dict[str, dict[str, float]], list[Route]]:
     """The shares by method and as `own`, which is without steps; and the routes, ranked anew."""
-    longer = [route for route in routes if len(route.strides) > 1]
+    weights, longer = RankWeights(), [route for route in routes if len(route.strides) > 1]
     walked, direct = database.read(
         "reason/rank",
-        **RankWeights()._asdict(),
+        **weights._asdict(),
         passages=[passage._asdict() for passage in passages],
         routes=[{"passages": [s.passage for s in r.strides], "onward": r.onward} for r in longer],
     )
@@ -200,9 +200,11 @@ def run_ranking(
         OWN: dict(sorted(own.items(), key=lambda pair: -pair[1])),
     }
     first = {p.key: Stride(p.key, p.scores) for p in passages if p.key in own}
+    shorter = [Route(0.0, (stride,)) for stride in first.values()]
+    longer = [route._replace(onward=weights.steps * route.onward) for route in longer]
     ranked = [
         Route(own[key] * onward / walked["total"], (first[key], *strides[1:]), onward)
-        for _, strides, onward in (*(Route(0.0, (stride,)) for stride in first.values()), *longer)
+        for _, strides, onward in (*shorter, *longer)
         if (key := strides[0].passage) in own
     ]
     return scores, sorted(ranked, key=lambda route: -route.share)

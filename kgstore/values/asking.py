@@ -165,17 +165,23 @@ class QuoteWeights(NamedTuple):
     """The parameters of cypher/reason/quotes.cypher. experiments/fit_asking.py fits them."""
 
     quote: Mapping[str, float] = {
-        "share": 1.0,
-        "relevance": 0.3,
-        "overlap": 1.0,
-        "marked": 1.0,
-        "follows": 0.5,
-        "length": 0.3,
-        "code": 0.0,
+        "share": 0.63,
+        "relevance": 0.12,
+        "overlap": 1.1,
+        "marked": 3.4,
+        "follows": 0.0,
+        "length": 0.37,
+        "code": 1.0,
     }
-    topic: Mapping[str, float] = {"bias": 4.0, "relevance": 0.5, "meaning": 2.0, "uncovered": -2.0}
+    topic: Mapping[str, float] = {
+        "bias": 2.7,
+        "relevance": 0.75,
+        "meaning": 5.8,
+        "uncovered": -0.9,
+        "filtered": 3.0,
+    }
     """Of the log-odds that the best passage is on the question's topic."""
-    enough: float = 0.9
+    enough: float = 0.97
     """Sentences are quoted until it is this likely that one of them is the one that matters."""
     characters: int = 1000
     notable: float = 0.1
@@ -217,6 +223,7 @@ class ReadingWeights(NamedTuple):
         "terse": 0.0,
         "partial": 0.0,
         "twofold": 0.0,
+        "winding": 0.0,
         "uncompared": -6.0,
         "follows": 0.0,
         "absent": 0.0,

@@ -51,20 +51,16 @@ class RankWeights(NamedTuple):
     """The parameters of cypher/reason/rank.cypher. experiments/fit_asking.py fits them."""
 
     own: Mapping[str, float] = {
-        "relevance": 0.5,
-        "words": 2.0,
-        "meaning": 4.0,
-        "named": 3.0,
-        "dated": 1.5,
+        "relevance": 0.43,
+        "words": 1.3,
+        "meaning": 3.9,
+        "named": 3.4,
+        "dated": 2.1,
     }
-    graph: Mapping[str, float] = {
-        "stale": -3.0,
-        "topic": 2.0,
-        "name": 2.0,
-        "section": 0.5,
-        "link": 0.5,
-    }
+    graph: Mapping[str, float] = {"stale": -3.5, "topic": 3.0, "name": 5.0, "link": 2.0}
     """Those that `direct` goes without."""
+    steps: float = 0.15
+    """What a path of several passages keeps of its weight, once single ones are well ranked."""
 
 
 class Focus(NamedTuple):

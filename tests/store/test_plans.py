@@ -30,12 +30,13 @@ def test_a_scan_is_noticed(database):
 def test_no_query_for_a_question_scans_a_label(database, small_options, monkeypatch):
     used, run = {}, Transaction.run
 
-    def recorded(transaction, name, *more, **parameters):
+    def recorded(transaction, name, /, *more, **parameters):
         used[name] = parameters
         return run(transaction, name, *more, **parameters)
 
     with KGStore(small_options) as store:
         store.add_to_corpus([EXAMPLES / "corpus"])
+        store.extract_corpus()
         monkeypatch.setattr(Transaction, "run", recorded)
         for file in ("social.jsonl", "science.jsonl"):
             question = next(iter(QuestionFile(EXAMPLES / file)))
