@@ -17,7 +17,7 @@ CALL (built) {
   WITH paths, reduce(total = 0.0, path IN paths | total + path.weight) AS weight
   ORDER BY weight DESC, paths[0].reading.kg_key
   // The 1 is the weight of "none of these".
-  RETURN collect({paths: paths, weight: weight}) AS answers, 1 + sum(weight) AS total
+  RETURN collect({paths: paths, weight: weight}) AS answers, 1.0 + sum(weight) AS total
 }
 WITH *, coalesce($thresholds[answers[0].paths[0].reading.level], $thresholds[-1]) AS needed
 WITH *, coalesce(answers[0].weight / total >= needed, false) AS found
