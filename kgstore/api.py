@@ -210,7 +210,7 @@ class KGStore:
         on_error: OnError | None = None,
         on_result: Callable[[Reply], object] | None = None,
     ) -> OpenEvaluation:
-        """Ask questions that have `answers` or `supports`, and measure the replies."""
+        """Ask questions that have `answers`, `needs` or `supports`, and measure the replies."""
         reasoning = self._reasoning(reasoning)
         return evaluate_open(self.ask, questions, reasoning, on_error, on_result)
 
@@ -332,7 +332,12 @@ class KGStore:
         """Which of Plutchik's eight emotions the character feels at the story's end."""
         reasoning = self._reasoning(reasoning)
         built = dataclasses.replace(
-            self._options, device="auto", precision="auto", corpus=BuildOptions.corpus
+            self._options,
+            device="auto",
+            precision="auto",
+            corpus=BuildOptions.corpus,
+            reranker=None,
+            parts=None,
         )
         if (built, reasoning) != (BuildOptions(), Reasoning()):
             log.warning("The thresholds suit the default models and weights, and these are others.")

@@ -35,8 +35,8 @@ CALL (answers, total, needed, found) {
     claim: reading {.outcome, .items, .working},
     scores: reading {
       .margin, .strength, .lead, .sure, .short, .bridge, .uncovered, .far, .stranger, .unknown,
-      .foreign, .echo, .misfit, .early, .lone, .cell, .relevance, .quoted, .terse, .partial,
-      .twofold, .winding, .uncompared, .follows, .absent, share: reading[$method]
+      .foreign, .echo, .misfit, .early, .lone, .cell, .relevance, .quoted, .central, .denies,
+      .unsaid, .numbered, .partial, .twofold, .uncompared, share: reading[$method]
     },
     steps: reduce(steps = [], hop IN cited | steps
       + [link IN [hop.link] WHERE link <> '' | {relation: 'link', text: link}]

@@ -68,6 +68,7 @@ def _reading(asked: Asked, kind: str, first: Excerpt, hops: Sequence[Hop]) -> An
     reading = AnswerPath(laid_out(parts), BLOCK, tuple(hops), scores, {}, items=items)
     if kind == PROCEDURE:
         scores["misfit"] = float(not is_procedure)
+        scores["numbered"] = float(is_procedure and parts[0].form == ITEM)
         return reading._replace(outcome=STEPS)
     if parts[0].form == CODE or len(items) < 2:
         return None

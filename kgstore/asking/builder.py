@@ -1,18 +1,17 @@
 """From an open question to its readings: find, walk, rerank and read. It holds no Cypher, and keeps
 nothing between calls."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from math import exp
 
 from kgstore.asking import comparisons, quotes, verdicts
 from kgstore.asking.answers import form_of
 from kgstore.asking.blocks import whole_blocks
-from kgstore.asking.figures import figures, wants_arithmetic
+from kgstore.asking.doubts import missing_words, with_doubts
+from kgstore.asking.figures import figures
 from kgstore.asking.finding import find
 from kgstore.asking.library import Library, likeliest
 from kgstore.asking.older import older_wordings
-from kgstore.asking.query import Query, nothing_matches, query_for
+from kgstore.asking.query import nothing_matches, query_for
 from kgstore.asking.reading import Asked, context_of
 from kgstore.asking.sections import inner_headings, section_dates
 from kgstore.asking.spans import Shares, spans
@@ -21,23 +20,14 @@ from kgstore.asking.wording import (
     FACT,
     ITEMS,
     KEYWORDS,
-    PROCEDURE,
-    is_name,
-    is_twofold,
     kind_of,
     recased,
 )
 from kgstore.core.progress import log
 from kgstore.corpus.walking import Walker
 from kgstore.extraction.statements import wants_verdict
-from kgstore.language import english
-from kgstore.language.words import stems
 from kgstore.values.asking import (
-    COMPARISON,
     NO,
-    PASSAGE,
-    PATH,
-    STEPS,
     VERDICT,
     YES,
     AnswerPath,
@@ -45,15 +35,12 @@ from kgstore.values.asking import (
     OpenQuestion,
     Retrieved,
 )
-from kgstore.values.documents import ITEM
 from kgstore.values.options import BuildOptions
 from kgstore.values.walk import DIRECT, MARGINAL, OWN, WALK_METHODS, WalkWeights
 
 PASSAGES_SHOWN = 5
 _PASSAGES_READ, _FAINT = 3, 0.1
 _PASSAGES_QUOTED, _FAINT_QUOTED = 4, 0.03
-_FEW_WORDS = 4
-_UNRANKED = -5.0
 
 
 def build(question: OpenQuestion, walker: Walker, options: BuildOptions) -> OpenGraph:
@@ -75,10 +62,11 @@ def build(question: OpenQuestion, walker: Walker, options: BuildOptions) -> Open
     scores = quotes.scored(asked, own, marked, library)
     likely = quotes.likeliest_sentences(scores, own)
     others = _further_readings(asked, kind, quoted, likely, library, bool(weighed))
-    readings = _pooled(_with_doubts(asked, query, [*marked, *weighed, *others], likely, library))
-    remarks = query.remarks._replace(missing=_missing(query.question, walk.absent))
+    found = [*marked, *weighed, *others]
+    readings = _pooled(with_doubts(asked, query, found, scores, likely, library))
+    remarks = query.remarks._replace(missing=missing_words(query.question, walk.absent))
     return OpenGraph(
-        _retrieved(asked, readings, scores, library, bool(query.focus.filters.source)),
+        _retrieved(asked, readings, quoted, scores, library, bool(query.focus.filters.source)),
         readings,
         remarks,
     )
@@ -139,90 +127,27 @@ def _only_direct(shares: Shares) -> Shares:
 
 
 def _to_read(asked: Asked, methods: tuple[str, str], most: int, faint: float) -> Shares:
-    """The best passages by each of two methods, of which the second is `direct`."""
+    """The best passages by each of two methods, of which the second is `direct`. Only that one
+    reads a superseded passage when a current one is better."""
     scores = asked.walk.scores
-    walked, direct = (likeliest(scores[method], most, faint) for method in methods)
+    stale = {passage.key for passage in asked.walk.candidates if passage.scores["stale"]}
+    stale = set() if next(iter(scores[methods[0]])) in stale else stale
+    current = {key: share for key, share in scores[methods[0]].items() if key not in stale}
+    walked, direct = likeliest(current, most, faint), likeliest(scores[DIRECT], most, faint)
     return {
         key: {
             method: scores[method][key]
             for method in WALK_METHODS
-            if key in (direct if method == DIRECT else scores[method])
+            if key in (direct if method == DIRECT else scores[method].keys() - stale)
         }
         for key in walked | direct
     }
 
 
-def _with_doubts(
-    asked: Asked,
-    query: Query,
-    readings: Sequence[AnswerPath],
-    likely: Mapping[str, float],
-    library: Library,
-) -> list[AnswerPath]:
-    """The span reader learnt from short questions. On those, its margin and a missing name say
-    much; on long ones, whose parts lie in several passages, they say little."""
-    walk, kind = asked.walk, kind_of(query.question)
-    short = exp(-max(0, len(walk.idf) - _FEW_WORDS) / _FEW_WORDS)
-    relevance = {passage.key: passage.scores.get("relevance", 0.0) for passage in walk.candidates}
-
-    def context(keys: Sequence[str]) -> str:
-        return " ".join(context_of(e, e.passage.sentences) for e in library.excerpts(keys))
-
-    nearest = context(list(walk.scores[DIRECT])[:PASSAGES_SHOWN])
-    unknown, doubted = asked.strangers(nearest), []
-    compares = comparisons.wants_order(asked.masked)
-    for reading in readings:
-        scores, keys = dict(reading.scores), [hop.passage.key for hop in reading.hops]
-        scores["stranger"] *= 1 if reading.way in (VERDICT, COMPARISON) else short
-        scores["follows"] = float(bool(query.carried))
-        scores["twofold"] = float(is_twofold(query.question))
-        scores["absent"] = asked.lacking_stems(walk.absent)
-        if reading.way != COMPARISON:
-            scores["uncompared"] = float(compares)
-            scores["relevance"] = max(relevance.get(key, _UNRANKED) for key in keys)
-            scores.setdefault(
-                "quoted", max(likely.get(hop.sentence.key, 0.0) for hop in reading.hops)
-            )
-        if reading.way == VERDICT and not reading.level:
-            scores["winding"] = 1 - short
-        if reading.way in (PASSAGE, PATH, STEPS):
-            scores |= {
-                "short": short,
-                "sure": short * scores["margin"],
-                "lead": max(0.0, scores["margin"]),
-                "unknown": short * unknown,
-                "foreign": short * asked.is_foreign(context(keys), nearest),
-                "lone": float(reading.way != PASSAGE and not reading.level),
-                "terse": float(kind == KEYWORDS) * (1 + is_name(query.question)),
-                "partial": float(_is_partial(reading, kind, query.question)),
-            }
-        outcome = VERDICT if reading.answer in (YES, NO) else reading.outcome
-        doubted.append(reading._replace(scores=scores, outcome=outcome))
-    return doubted
-
-
-def _is_partial(span: AnswerPath, kind: str, question: str) -> bool:
-    """Whether more is asked for than a span gives: steps, a list, or a sum."""
-    if kind == ITEMS:
-        return span.hops[-1].sentence.form == ITEM or not re.search(r",| and | or ", span.answer)
-    return kind == PROCEDURE or wants_arithmetic(question)
-
-
-def _missing(question: str, absent: frozenset[str]) -> list[str]:
-    """Nouns and names. That the documents never say "get" tells nobody anything."""
-    return [
-        word
-        for word in dict.fromkeys(re.findall(r"\w[\w.-]*\w", question))
-        if not absent.isdisjoint(stems(word)[:1]) and word.lower() not in english.FUNCTION_WORDS
-        if len(word) > 2
-        and not word.endswith("ly")
-        and english.lemmas(word).keys() <= {"NOUN", "ADJ", "ADV"}
-    ]
-
-
 def _retrieved(
     asked: Asked,
     readings: Sequence[AnswerPath],
+    quoted: Shares,
     sentences: quotes.Scores,
     library: Library,
     filtered: bool,
@@ -240,6 +165,7 @@ def _retrieved(
     ):
         key, own = excerpt.passage.key, excerpt.passage.sentences
         shares = {method: scores[method].get(key, 0.0) for method in (*WALK_METHODS, OWN)}
+        shares[OWN] *= MARGINAL in quoted.get(key, ())  # one that only `direct` read is not quoted
         uncovered = asked.lacking(context_of(excerpt, own))
         each: dict[str, dict[str, float | str]] = {
             s.key: {**sentences.get(key, {}).get(s.key, {})}
@@ -261,4 +187,7 @@ def _pooled(readings: Sequence[AnswerPath]) -> list[AnswerPath]:
         fuller = [name for name in names if name.endswith(f" {own}")]
         return fuller[0] if len(fuller) == 1 and own in names and "," not in answer else own
 
-    return [reading._replace(form=form(reading.answer)) for reading in readings]
+    return [
+        r._replace(form=form(r.answer), outcome=VERDICT if r.answer in (YES, NO) else r.outcome)
+        for r in readings
+    ]

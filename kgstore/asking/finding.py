@@ -52,7 +52,7 @@ def above(passage: StoredPassage) -> str:
 
 def _shortlist(walk: Walk, count: int) -> list[Candidate]:
     """Copies and superseded passages are reranked too, but take no other's place."""
-    chosen, wordings = [], set[str]()
+    chosen, wordings = list[Candidate](), set[str]()
     for passage in (passage for passage in walk.candidates if passage.direct):
         if len(wordings) < count and (len(chosen) < count or not passage.scores["stale"]):
             chosen.append(passage._replace(direct=len({c.wording for c in chosen}) < count))

@@ -23,7 +23,7 @@ def carried_over(question: str, turns: Sequence[Turn]) -> str:
     """The key words of the last topic, if the question cannot stand without them."""
     if not turns or not _leans_back(question):
         return ""
-    texts = []
+    texts: list[str] = []
     for role, text in reversed(turns):
         if role == USER or (text.istitle() and text.count(" ") < _NAME_WORDS and not texts):
             texts.append(text)

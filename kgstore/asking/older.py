@@ -19,7 +19,7 @@ def older_wordings(keys: Iterable[str], library: Library) -> dict[str, Hop]:
     or a flag that is not the same. One that was only reworded is of no interest."""
     pairs = queries.older_passages(library.walker.database, keys)
     library.excerpts(pairs.values())
-    found = {}
+    found: dict[str, Hop] = {}
     for keys_of_pair in pairs.items():
         newer, older = (excerpt.passage for excerpt in library.excerpts(keys_of_pair))
         found |= _changed(newer, older)

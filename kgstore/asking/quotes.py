@@ -48,11 +48,8 @@ def scored(
     relevance = {s.key: logit for (_, s), logit in zip(read, logits, strict=True)}
     unread = min(logits, default=0.0) - _UNREAD * library.reranks
     for own in scores.values():
-        best = max(relevance.get(key, unread) for key in own)
-        before = 0.0
         for key, each in own.items():
-            each |= {"relevance": relevance.get(key, unread), "follows": before}
-            before = exp(0.5 * (each["relevance"] - best))
+            each["relevance"] = relevance.get(key, unread)
     return scores
 
 

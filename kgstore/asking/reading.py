@@ -38,10 +38,6 @@ class Asked(NamedTuple):
         """The share of its words that the text lacks, rare ones counting most."""
         return _lacking(self.walk.idf, text)
 
-    def lacking_stems(self, lacked: frozenset[str]) -> float:
-        idf = self.walk.idf
-        return sum(idf[stem] for stem in sorted(lacked)) / (sum(idf.values()) or 1)
-
     def strangers(self, text: str) -> float:
         """The same for the name of which the text lacks most. What is said of one product is not
         to be taken for another's."""

@@ -10,7 +10,7 @@ from kgstore.asking.reading import Asked, above, context_of
 from kgstore.extraction.question_names import NAME, Masked
 from kgstore.extraction.statements import EACH, statement_of, wants_verdict
 from kgstore.values.asking import NO, VERDICT, YES, AnswerPath, Hop
-from kgstore.values.documents import Sentence
+from kgstore.values.documents import CODE, Sentence
 from kgstore.values.walk import MARGINAL, MAX, Excerpt
 
 _PASSAGES, _FAINT, _SENTENCES = 3, 0.2, 4
@@ -104,6 +104,7 @@ def _weighed(
         (asked.lacking(above(excerpt) + sentence.text), excerpt, sentence)
         for excerpt in library.excerpts(keys)
         for sentence in excerpt.passage.sentences
+        if sentence.form != CODE  # a listing settles nothing
     ]
     sentences.sort(key=lambda found: -likely.get(found[2].key, 0.0) if likely else found[0])
     nearest = sentences[:_SENTENCES]

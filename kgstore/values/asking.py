@@ -165,13 +165,12 @@ class QuoteWeights(NamedTuple):
     """The parameters of cypher/reason/quotes.cypher. experiments/fit_asking.py fits them."""
 
     quote: Mapping[str, float] = {
-        "share": 0.63,
-        "relevance": 0.12,
-        "overlap": 1.1,
+        "share": 0.75,
+        "relevance": 0.13,
+        "overlap": 1.0,
         "marked": 3.4,
-        "follows": 0.0,
         "length": 0.37,
-        "code": 1.0,
+        "code": 1.3,
     }
     topic: Mapping[str, float] = {
         "bias": 2.7,
@@ -192,41 +191,38 @@ class ReadingWeights(NamedTuple):
     """The parameters of cypher/reason/readings.cypher. experiments/fit_asking.py fits them."""
 
     ways: Mapping[str, Mapping[str, float]] = {
-        PASSAGE: {"bias": -0.44, "margin": -0.07, "share": 0.25, "stranger": -0.23},
-        PATH: {"bias": 0.83, "margin": -0.04, "share": 0.79, "stranger": -1.7},
-        STEPS: {"bias": -0.26, "margin": -0.1, "share": -0.16, "stranger": -2.0},
-        COMPARISON: {"bias": 2.69, "margin": 0.0, "share": 0.0, "stranger": -3.0},
-        VERDICT: {"bias": -1.08, "margin": 0.66, "share": 1.37, "stranger": -5.44},
-        BLOCK: {"bias": -1.0, "margin": 0.0, "share": 0.5, "stranger": -2.0},
-        DATED: {"bias": 0.0, "margin": 0.0, "share": 0.5, "stranger": -2.0},
-        FIGURE: {"bias": 0.0, "margin": 1.0, "share": 0.5, "stranger": -2.0},
+        PASSAGE: {"bias": -1.96, "margin": -0.1, "share": 0.37, "stranger": -0.5},
+        PATH: {"bias": 0.92, "margin": -0.02, "share": 1.09, "stranger": -1.0},
+        STEPS: {"bias": -1.66, "margin": -0.09, "share": -0.07, "stranger": -1.3},
+        COMPARISON: {"bias": 3.5, "margin": 0.0, "share": 0.0, "stranger": -3.0},
+        VERDICT: {"bias": -0.5, "margin": 0.2, "share": 0.5, "stranger": -3.0},
+        BLOCK: {"bias": 1.2, "margin": 0.0, "share": 1.3, "stranger": -1.3},
+        DATED: {"bias": 0.0, "margin": 0.0, "share": 0.9, "stranger": -1.0},
+        FIGURE: {"bias": 1.5, "margin": 0.3, "share": 0.4, "stranger": -3.5},
         WRITTEN: {"bias": 3.0, "margin": 0.0, "share": 0.0, "stranger": 0.0},
     }
     """Each way's starting score, and the weights that it has of its own."""
     weights: Mapping[str, float] = {
-        "strength": 0.21,
-        "lead": 0.08,
-        "sure": 0.07,
-        "short": -1.1,
-        "bridge": 0.26,
-        "uncovered": -1.62,
-        "far": -0.9,
-        "unknown": -0.91,
+        "strength": 0.22,
+        "lead": 0.05,
+        "sure": 0.02,
+        "short": 0.1,
+        "bridge": 0.4,
+        "uncovered": -0.84,
         "foreign": -3.0,
-        "echo": -0.66,
-        "misfit": -1.21,
-        "early": -2.38,
-        "lone": -1.32,
-        "cell": 4.0,
-        "relevance": 0.0,
-        "quoted": 0.0,
-        "terse": 0.0,
-        "partial": 0.0,
-        "twofold": 0.0,
-        "winding": 0.0,
+        "misfit": -1.86,
+        "early": -3.7,
+        "lone": -1.77,
+        "cell": 2.5,
+        "relevance": 0.05,
+        "quoted": 0.8,
+        "central": 3.0,
+        "denies": -1.0,
+        "unsaid": -1.5,
+        "numbered": 2.0,
+        "partial": -2.0,
+        "twofold": -1.8,
         "uncompared": -6.0,
-        "follows": 0.0,
-        "absent": 0.0,
     }
-    thresholds: tuple[float, ...] = (0.25, 0.15)
+    thresholds: tuple[float, ...] = (0.55, 0.5)
     """The probability that an answer needs: from one passage, and from several."""

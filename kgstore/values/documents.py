@@ -98,7 +98,9 @@ class Layout(NamedTuple):
     @classmethod
     def of(cls, stored: Mapping[str, Any]) -> "Layout | None":
         given = {name: stored[name] for name in cls._fields if stored.get(name)}
-        lists = {name: tuple(given[name]) for name in ("columns", "cells") if name in given}
+        lists: dict[str, Any] = {
+            name: tuple(given[name]) for name in ("columns", "cells") if name in given
+        }
         return cls(**given | lists) if given else None
 
     def properties(self) -> dict[str, Any]:

@@ -30,7 +30,7 @@ def field_of(property: str) -> str:
 
 def parse_pairs(pairs: Iterable[str]) -> dict[str, str]:
     """From texts such as "team=ops"."""
-    fields = {}
+    fields: dict[str, str] = {}
     for pair in pairs:
         name, equals, value = pair.partition("=")
         if not equals or not field_name(name):

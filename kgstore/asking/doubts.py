@@ -1,0 +1,94 @@
+"""The scores by which a reading may be wrong, though a model is sure of it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from math import exp
+
+from kgstore.asking import comparisons
+from kgstore.asking.figures import wants_arithmetic
+from kgstore.asking.library import Library
+from kgstore.asking.query import Query
+from kgstore.asking.quotes import Scores
+from kgstore.asking.reading import Asked, context_of
+from kgstore.asking.wording import ITEMS, PROCEDURE, is_name, is_twofold, kind_of
+from kgstore.language import english
+from kgstore.language.words import stems
+from kgstore.values.asking import (
+    BLOCK,
+    COMPARISON,
+    DATED,
+    NO,
+    PASSAGE,
+    PATH,
+    STEPS,
+    VERDICT,
+    AnswerPath,
+)
+from kgstore.values.documents import ITEM
+from kgstore.values.walk import DIRECT
+
+_FEW_WORDS, _NEAREST = 4, 5
+_UNRANKED = -5.0
+
+
+def with_doubts(
+    asked: Asked,
+    query: Query,
+    readings: Sequence[AnswerPath],
+    sentences: Scores,
+    likely: Mapping[str, float],
+    library: Library,
+) -> list[AnswerPath]:
+    """The span reader learnt from short questions. On those, its margin and a missing name say
+    much; on long ones, whose parts lie in several passages, they say little."""
+    walk, kind = asked.walk, kind_of(query.question)
+    short = exp(-max(0, len(walk.idf) - _FEW_WORDS) / _FEW_WORDS)
+    relevance = {key: own["relevance"] for each in sentences.values() for key, own in each.items()}
+
+    def context(keys: Sequence[str]) -> str:
+        return " ".join(context_of(e, e.passage.sentences) for e in library.excerpts(keys))
+
+    nearest = context(list(walk.scores[DIRECT])[:_NEAREST])
+    unnamed = any(not word.islower() for word in missing_words(query.question, walk.absent))
+    compares, doubted = comparisons.wants_order(asked.masked), []
+    for reading in readings:
+        scores, keys = dict(reading.scores), [hop.sentence.key for hop in reading.hops]
+        scores["stranger"] *= 1 if reading.way in (VERDICT, COMPARISON) else short
+        scores["twofold"] = float(is_twofold(query.question))
+        if reading.way != COMPARISON:
+            scores["uncompared"], scores["foreign"] = float(compares), short * unnamed
+            scores["relevance"] = max(relevance.get(key, _UNRANKED) for key in keys)
+            scores.setdefault("quoted", max(likely.get(key, 0.0) for key in keys))
+        if reading.way == VERDICT and not reading.level:
+            scores |= {"central": scores["quoted"], "denies": float(reading.answer == NO)}
+        elif reading.way in (BLOCK, DATED):
+            scores["unsaid"] = scores["far"]
+        elif reading.way in (PASSAGE, PATH, STEPS):
+            passages = context([hop.passage.key for hop in reading.hops])
+            scores |= {
+                "short": short,
+                "sure": short * scores["margin"],
+                "lead": max(0.0, scores["margin"]),
+                "foreign": short * (unnamed or asked.is_foreign(passages, nearest)),
+                "lone": float(reading.way != PASSAGE and not reading.level),
+                "partial": float(_is_partial(reading, kind, query.question)),
+            }
+        doubted.append(reading._replace(scores=scores))
+    return doubted
+
+
+def missing_words(question: str, absent: frozenset[str]) -> list[str]:
+    """Those that the documents never have, but for verbs: "get" would tell nobody anything."""
+    return [
+        word
+        for word in dict.fromkeys(re.findall(r"\w[\w.-]+\w", question))
+        if not absent.isdisjoint(stems(word)[:1]) and word.lower() not in english.FUNCTION_WORDS
+        if not english.can_be_verb(word) and not word.endswith("ly")
+    ]
+
+
+def _is_partial(span: AnswerPath, kind: str, question: str) -> bool:
+    """Whether more is asked for than a span gives: steps, a list, a whole entry or a sum."""
+    if kind == ITEMS:
+        return span.hops[-1].sentence.form == ITEM or not re.search(r",| and | or ", span.answer)
+    return kind == PROCEDURE or is_name(question) or wants_arithmetic(question)
