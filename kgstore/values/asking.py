@@ -15,7 +15,7 @@ from kgstore.values.question import tidy
 YES, NO = "yes", "no"
 PASSAGE, PATH, STEPS, COMPARISON = "passage", "path", "steps", "comparison"
 VERDICT, BLOCK, DATED, FIGURE, WRITTEN = "verdict", "block", "dated", "figure", "llm"
-"""The ways of reading."""
+WAYS = (PASSAGE, PATH, STEPS, COMPARISON, VERDICT, BLOCK, DATED, FIGURE, WRITTEN)
 SPAN, LIST, NUMBER, EXCERPT, NONE = "span", "list", "number", "excerpt", "none"
 OUTCOMES = (SPAN, VERDICT, LIST, STEPS, NUMBER, EXCERPT, NONE)
 USER, ASSISTANT = "user", "assistant"
