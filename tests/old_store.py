@@ -63,6 +63,7 @@ def load(database, format):
     )
     raw(
         database,
+        "CYPHER replan=force "
         "UNWIND $edges AS row MATCH (a) WHERE elementId(a) = $elements[row.start] "
         "MATCH (b) WHERE elementId(b) = $elements[row.end] "
         "CREATE (a)-[r:$(row.type)]->(b) SET r = row.properties",

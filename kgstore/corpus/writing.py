@@ -35,12 +35,11 @@ def writing(database: Database, name: str) -> Iterator["Writer"]:
     """What an interrupted change left behind is cleared first."""
     with editing(database, name) as editor, Background() as background:
         writer = Writer(database, editor, background)
+        editor.relate = partial(relate, corpus=editor.corpus)
         if editor.interrupted:
             writer.finish()
         yield writer
         writer.finish()
-        if editor.interrupted or editor.current().version != editor.corpus.version:
-            editor.relate(partial(relate, corpus=editor.corpus))
 
 
 class Writer:

@@ -79,12 +79,20 @@ class Editor:
         self.removal: str | None = earlier["removal"]
         """What that one had still to remove."""
         self.corpus = self.current()
+        self.relate: Callable[[Transaction], bool] = lambda _: False
+        """Ends a change. It sets the edges between documents, and says whether any changed."""
 
     def current(self) -> Corpus:
         return read_corpora(self._database, [self._key])[0]
 
     def end(self) -> None:
-        self._transact(lambda transaction, _: transaction.run("corpus/end", corpus=self._key))
+        def end(transaction: Transaction, version: str) -> None:
+            changed = self.interrupted or version != self.corpus.version
+            if changed and self.relate(transaction):
+                self._changed(transaction, version, (), ())
+            transaction.run("corpus/end", corpus=self._key)
+
+        self._transact(end)
 
     def plan(self, removal: str | None) -> None:
         """Record a removal before its first step, and None after its last."""
@@ -111,15 +119,6 @@ class Editor:
             Outlined.of(new, new.edition, about.get("date")) for _, new, about in swaps if new
         ]
         self._transact(lambda transaction, _: write_sections(transaction, self.corpus.name, drafts))
-
-    def relate(self, work: Callable[[Transaction], bool]) -> None:
-        """`work` changes edges between documents, and says whether it did."""
-
-        def relate(transaction: Transaction, version: str) -> None:
-            if work(transaction):
-                self._changed(transaction, version, (), ())
-
-        self._transact(relate)
 
     def publish(self, swaps: Sequence[Swap]) -> None:
         """The search index must hold the new editions by now."""

@@ -82,15 +82,14 @@ def test_the_emotions_of_format_1_are_explained_as_they_were_given(database):
     assert covers(choices, [{"label": e["name"], "score": e["score"]} for e in given["emotions"]])
 
 
-def test_format_2_answers_as_it_did_with_no_model(second):
-    for name, *arguments in [
-        ("answers", "answer", folder(2) / "questions.jsonl"),
-        ("replies", "ask", "--file", folder(2) / "open.txt"),
-        ("team", "ask", "Who waters the ferns?", "--corpus", "team"),
-    ]:
-        command = [sys.executable, "-c", WITHOUT_MODELS, *arguments, "--json"]
-        lines = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines()
-        assert covers(list(map(json.loads, lines)), recorded(name, 2)), name
+def test_format_2_explains_its_answers_with_no_model(second):
+    for given in (*recorded("answers", 2), *recorded("replies", 2), *recorded("team", 2)):
+        command = [sys.executable, "-c", WITHOUT_MODELS, "explain", given["id"], "--json"]
+        explained = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+        if "citations" in given:
+            assert covers(explained["reply"], given)
+        else:
+            assert explained["result"]["answer"] == given["answer"]
     assert cli_json("ask", "Who designed the Kemi bridge?", "--corpus", "elsewhere")[0]["answer"]
     names = [row["source"] for row in cli_json("corpus", "list", "--corpus", "default")]
     assert {"gates.txt", "b/gates.txt"} < set(names)

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kgstore import Reasoning
-from kgstore.store import readings, walk
+from kgstore.store import replies, walk
 from kgstore.store.corpus import Corpus
 from kgstore.store.entities import Home
 from kgstore.store.queries import cypher
@@ -290,12 +290,14 @@ def test_an_answer_is_the_marginal_of_its_readings(database, seed, method):
         paths[row["text"]].append((weight * (2 if row["level"] else 1), row["level"]))
     pool = max if method == "max" else sum
     weights = {text: pool(weight for weight, _ in found) for text, found in paths.items()}
-    expected = {t: w / (1 + sum(weights.values())) for t, w in (weights | {"Not found": 1}).items()}
+    expected = {
+        t: w / (1 + sum(weights.values())) for t, w in (weights | {"No sure answer": 1}).items()
+    }
     best = max(weights, key=weights.get, default=None)
     if not best or expected[best] < usual.thresholds[min(max(paths[best])[1], 1)]:
-        best = "Not found"
+        best = "No sure answer"
 
-    parameters = readings.query_parameters(Reasoning(method=method, beta=(1, 2)))
+    parameters = replies.query_parameters(Reasoning(method=method, beta=(1, 2)))
     found = choice_rows(database, "open", ["g"], parameters)["g"]
     assert {row["text"]: row["probability"] for row in found} == pytest.approx(expected)
     assert [row["text"] for row in found if row["best"]] == [best]
