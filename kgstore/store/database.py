@@ -12,7 +12,6 @@ from typing import Any, TypeVar
 import neo4j
 from neo4j.exceptions import (
     ClientError,
-    ConnectionAcquisitionTimeoutError,
     DatabaseError,
     DriverError,
     Neo4jError,
@@ -23,7 +22,7 @@ from kgstore.runtime import disk
 from kgstore.store.login import Login as Login
 from kgstore.store.parameters import check_parameters
 from kgstore.store.queries import cypher, with_identifiers
-from kgstore.store.watchdog import SILENT_SECONDS, Watchdog
+from kgstore.store.watchdog import SILENT_SECONDS, Watchdog, is_silence
 
 FORMAT = 3
 _OLDEST_SERVER = (5, 26)
@@ -214,8 +213,8 @@ class Database:
             for _ in range(_COLLISIONS):
                 try:
                     return commit()
-                except ConnectionAcquisitionTimeoutError:
-                    if not self._watchdog.is_busy():
+                except DriverError as error:
+                    if not (is_silence(error) and self._watchdog.is_busy()):
                         raise
                 except Neo4jError as error:
                     if not re.search("DeadlockDetected|Schema.*AlreadyExists", error.code or ""):
@@ -249,7 +248,7 @@ class Database:
             ):
                 yield session
         except (Neo4jError, DriverError, OSError) as error:
-            if self._watchdog.frozen or isinstance(error, ConnectionAcquisitionTimeoutError):
+            if self._watchdog.frozen or is_silence(error):
                 self._watchdog.frozen = True
                 raise StalledError(self.login.frozen()) from error
             if isinstance(error, OSError):

@@ -12,13 +12,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from neo4j.exceptions import ConnectionAcquisitionTimeoutError
+from neo4j.exceptions import ConnectionAcquisitionTimeoutError, ServiceUnavailable
 
 SILENT_SECONDS = 15
 _TICK_SECONDS = 1.0
 _BUSY_SECONDS = 0.5
 """Of CPU time, within one silence. An idle Java uses less."""
 _BUSY_SILENCES = 8
+
+
+def is_silence(error: Exception) -> bool:
+    """Whether a new connection got no reply, so that nothing was sent on it."""
+    return isinstance(error, ConnectionAcquisitionTimeoutError) or (
+        isinstance(error, ServiceUnavailable) and "timed out" in str(error)
+    )
 
 
 class Watchdog:
@@ -81,10 +88,9 @@ class Watchdog:
             if stuck := self._stuck(self._run("server/transactions")):
                 self.ended += 1
                 self._run("server/terminate", ids=stuck)
-        except ConnectionAcquisitionTimeoutError:
-            return
-        except Exception:  # a refusal is no silence, and the call will hear it too
-            pass
+        except Exception as error:  # a refusal is no silence, and the call will hear it too
+            if is_silence(error):
+                return
         answered.set()
 
     def _stuck(self, transactions: list[dict[str, Any]]) -> list[str]:

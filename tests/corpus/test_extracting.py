@@ -294,7 +294,7 @@ def test_no_query_crosses_corpora_or_serves_removed_text(database, backend, put,
     cited = ("bribed Zorblat.", "visited Oslo")
     assert all(any(text in rows for text in cited) for rows in about_graphs())
     cli("corpus", "remove", tmp_path / "secret.txt")
-    assert raw(
+    assert not raw(
         database,
         "MATCH (s:Sentence {corpus: 'default'}) WHERE s.text STARTS WITH 'Zorblat' RETURN s",
     )
