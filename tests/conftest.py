@@ -19,6 +19,7 @@ from kgstore import BuildOptions, KGStore
 from kgstore.runtime.server import Server
 from kgstore.store.corpus import list_corpora
 from kgstore.store.database import Database, Login
+from kgstore.store.migrations.upgrade import run_pending_steps
 
 import tiny_models
 
@@ -102,7 +103,8 @@ def snapshot(database):
 @pytest.fixture
 def database(home):
     """The shared server, emptied."""
-    opened = Database(Login.managed(Server(home)))
+    opened = Database(Login.managed(Server(home)), upgrade=False)
+    run_pending_steps(opened, backed_up=True)  # a test may have left an old format: keep no copy
     wipe(opened)
     shutil.rmtree(home / "uploads", ignore_errors=True)
     yield opened

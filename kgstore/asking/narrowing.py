@@ -21,7 +21,7 @@ _FILE = re.compile(rf"(?:\b(?:in|from|of|per|according to) )?([\w%./-]+(?:{_SUFF
 _VERSION = re.compile(r"(?<![\w.])(?:v(?:ersion)? ?(\d+(?:\.\d+)*)|(\d+(?:\.\d+)+))", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"(?<=[;.?!])\s+(?=\w)")
 _OPENING_COUNTS, _ORDINARY_COUNTS = 0.7, 0.2
-_OUTRIGHT = 3
+_OUTRIGHT = 7
 """How many times it counts when a clause does nothing but name it."""
 _FAINT = 0.05
 

@@ -29,7 +29,7 @@ class WalkWeights(NamedTuple):
         "meaning": 5.8,
         "stop": 12.9,
     }
-    prior: Mapping[str, float] = {"named": 3.0, "dated": 1.5, "stale": -2.0}
+    prior: Mapping[str, float] = {"named": 1.5, "dated": 1.5, "stale": -2.0}
     """Of what is known of a passage's document. `direct` goes without `stale`."""
     beta: tuple[float, ...] = (1.0, 40.0, 200.0)
     first: int = 10
@@ -52,12 +52,12 @@ class RankWeights(NamedTuple):
 
     own: Mapping[str, float] = {
         "relevance": 0.43,
-        "words": 1.3,
-        "meaning": 3.9,
-        "named": 3.4,
-        "dated": 2.1,
+        "words": 1.0,
+        "meaning": 3.71,
+        "named": 1.47,
+        "dated": 2.88,
     }
-    graph: Mapping[str, float] = {"stale": -3.5, "topic": 3.0, "name": 5.0, "link": 2.0}
+    graph: Mapping[str, float] = {"stale": -3.8, "topic": 3.69, "name": 5.37, "link": 2.89}
     """Those that `direct` goes without."""
     steps: float = 0.15
     """What a path of several passages keeps of its weight, once single ones are well ranked."""

@@ -69,11 +69,14 @@ def test_each_kind_of_question(plant, tmp_path):
     (file := tmp_path / "questions.txt").write_text("\n".join(expected))
     replies = cli_json("ask", "--file", file)
     assert {reply["question"]: reply["answer"] for reply in replies} == expected
-    assert replies[1]["citations"][0]["quote"] == "Orla pump | 95 litres a minute | 48 kg"
+    assert replies[1]["citations"][0]["quote"].splitlines()[-2:] == [
+        "Pump | Flow | Weight",
+        "Orla pump | 95 litres a minute | 48 kg",
+    ]
     assert replies[-2]["passages"] and replies[-2]["citations"] == replies[-2]["paths"] == []
-    assert "Not found" in cli("ask", "Who built the Kessa pump?").stdout
+    assert "No sure answer" in cli("ask", "Who built the Kessa pump?").stdout
     unjudged = cli("ask", "Is Harn Works a foundry?", "--judge", "none")
-    assert "Not found" in unjudged.stdout and "judge" in unjudged.stderr
+    assert "No sure answer" in unjudged.stdout and "judge" in unjudged.stderr
 
 
 def test_it_is_stored_like_any_question(database, plant, tmp_path, monkeypatch):
@@ -94,7 +97,7 @@ def test_it_is_stored_like_any_question(database, plant, tmp_path, monkeypatch):
         assert sum(d["lead"] for d in explained["differences"]) == pytest.approx(
             explained["margin"]
         )
-        assert "Not found" in cli("explain", each["id"]).stdout
+        assert "No sure answer" in cli("explain", each["id"]).stdout
     assert "Mira Okafor" in cli("query", "question-graph", "--param", f"id={reply['id']}").stdout
     assert cli_json("query", "weak-support") == []
 
@@ -111,7 +114,8 @@ def test_the_printed_walk_gives_the_same_passages(database, plant):
     settings, query = cli("search", CHAIR, "--cypher").stdout.split(";\n", 1)
     (row,) = raw(database, f"RETURN {settings.removeprefix(':param ')} AS parameters")
     (walked,) = database.query(query, row["parameters"], 60)
-    scores = [passage["score"] for passage in cli_json("search", CHAIR)[0]["passages"]]
+    (found,) = cli_json("search", CHAIR, "--reranker", "none")
+    scores = [passage["score"] for passage in found["passages"]]
     assert [found["marginal"] for found in walked["walked"]][:5] == pytest.approx(scores)
 
 
