@@ -31,6 +31,7 @@ WAYS = {(way, name): w for way, own in ReadingWeights().ways.items() for name, w
 READINGS = {**WAYS, **ReadingWeights().weights}
 # Few questions show these faults, and none of them may be given as sure.
 CEILINGS = {"stranger": -0.5, "foreign": -3.0, "partial": -1.5, "uncompared": -6.0}
+CEILINGS |= {"stale": -4.0, (VERDICT, "stranger"): -6.0}
 SHOWN = ("useful", "answered", "wrong", "not_found", "first", "top5", "refused", "f1")
 
 
@@ -119,7 +120,7 @@ def fit(sets, present, *, none=False, pull=0.003, steps=400):
     owner = np.array([n for n, (rows, _) in enumerate(groups) for _ in rows])
     counts = np.array([weight for _, weight in groups])
     silent = (np.bincount(owner, credit) == 0) * none
-    ceilings = [CEILINGS.get(n if isinstance(n, str) else n[1], np.inf) for n in present]
+    ceilings = [CEILINGS.get(name, CEILINGS.get(name[1], np.inf)) for name in present]
     start, spread = np.array(list(present.values())), scores.std(0) + 0.3
     weights, mean, square = start.copy(), 0, 0
     for step in range(1, steps + 1):  # Adam

@@ -44,7 +44,7 @@ from kgstore.store.catalog import Entry
 from kgstore.store.connections import Connections
 from kgstore.store.corpus import (
     backend,
-    require_corpus,
+    find_corpus,
 )
 from kgstore.store.database import Database, Login
 from kgstore.store.questions import stored_question
@@ -277,8 +277,8 @@ class KGStore:
         `ray` and `workers` are as for `build`."""
         if not ray:
             _refuse_workers(workers)
-        corpus = require_corpus(self._database, self._options.corpus)
-        options = with_encoder(self._database, corpus, self._options)
+        corpus = find_corpus(self._database, self._options.corpus)
+        options = with_encoder(self._database, corpus, self._options) if corpus else self._options
         with reader_at(ray, workers, options) if ray else nullcontext() as reader:
             return extract_corpus(
                 self._database,

@@ -7,13 +7,16 @@ CALL (walked) {
   WITH passage, reduce(total = 0.0, n IN keys(passage.scores) | total + passage.scores[n]
     * coalesce($own[n], CASE WHEN walked THEN $graph[n] END, 0)) AS score
   ORDER BY score DESC, passage.key
-  WITH passage.wording AS wording, collect(passage.key)[0] AS key, max(score) AS score
-  WITH collect({key: key, score: score}) AS starts, max(score) AS top
-  WITH starts, top, reduce(total = 0.0, start IN starts | total + exp(start.score - top)) AS total
+  WITH passage.wording AS wording, collect(passage.key) AS keys, max(score) AS score
+  WITH collect({key: keys[0], score: score}) AS starts, max(score) AS top,
+       reduce(copies = [], keys IN collect(keys) | copies + tail(keys)) AS copies
+  WITH starts, top, copies,
+       reduce(total = 0.0, start IN starts | total + exp(start.score - top)) AS total
   UNWIND starts AS start
-  WITH start.key AS key, exp(start.score - top) / total AS own
+  WITH copies, start.key AS key, exp(start.score - top) / total AS own
   UNWIND [{passages: [key], onward: 1.0}] + [route IN $routes
-    WHERE walked AND route.passages[0] = key | route {.passages, onward: $steps * route.onward}
+    WHERE walked AND route.passages[0] = key AND none(each IN route.passages WHERE each IN copies)
+    | route {.passages, onward: $steps * route.onward}
   ] AS route
   WITH collect({route: route, own: own}) AS paths, sum(own * route.onward) AS total
   UNWIND paths AS path

@@ -36,7 +36,7 @@ CALL (answers, total, needed, found) {
     scores: reading {
       .margin, .strength, .lead, .sure, .short, .bridge, .uncovered, .far, .stranger, .unknown,
       .foreign, .echo, .misfit, .early, .lone, .cell, .relevance, .quoted, .central, .denies,
-      .unsaid, .numbered, .partial, .twofold, .uncompared, share: reading[$method]
+      .unsaid, .numbered, .partial, .twofold, .uncompared, .stale, share: reading[$method]
     },
     steps: reduce(steps = [], hop IN cited | steps
       + [link IN [hop.link] WHERE link <> '' | {relation: 'link', text: link}]

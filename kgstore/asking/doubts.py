@@ -25,7 +25,7 @@ from kgstore.values.asking import (
     AnswerPath,
 )
 from kgstore.values.documents import ITEM
-from kgstore.values.walk import DIRECT
+from kgstore.values.walk import DIRECT, MARGINAL
 
 _FEW_WORDS, _NEAREST = 4, 5
 _UNRANKED = -5.0
@@ -50,13 +50,18 @@ def with_doubts(
 
     nearest = context(list(walk.scores[DIRECT])[:_NEAREST])
     unnamed = any(not word.islower() for word in missing_words(query.question, walk.absent))
+    # With a filter, the user may well have meant the older version.
+    stale = {c.key for c in walk.candidates if c.scores["stale"] and not query.focus.filters}
     compares, doubted = comparisons.wants_order(asked.masked), []
     for reading in readings:
         scores, keys = dict(reading.scores), [hop.sentence.key for hop in reading.hops]
         scores["stranger"] *= 1 if reading.way in (VERDICT, COMPARISON) else short
         scores["twofold"] = float(is_twofold(query.question))
         if reading.way != COMPARISON:
-            scores["uncompared"], scores["foreign"] = float(compares), short * unnamed
+            passages = [hop.passage.key for hop in reading.hops]
+            scores["foreign"] = short * (unnamed or asked.is_foreign(context(passages), nearest))
+            scores["uncompared"] = float(compares)
+            scores["stale"] = float(not stale.isdisjoint(passages) and MARGINAL in reading.shares)
             scores["relevance"] = max(relevance.get(key, _UNRANKED) for key in keys)
             scores.setdefault("quoted", max(likely.get(key, 0.0) for key in keys))
         if reading.way == VERDICT and not reading.level:
@@ -64,12 +69,10 @@ def with_doubts(
         elif reading.way in (BLOCK, DATED):
             scores["unsaid"] = scores["far"]
         elif reading.way in (PASSAGE, PATH, STEPS):
-            passages = context([hop.passage.key for hop in reading.hops])
             scores |= {
                 "short": short,
                 "sure": short * scores["margin"],
                 "lead": max(0.0, scores["margin"]),
-                "foreign": short * (unnamed or asked.is_foreign(passages, nearest)),
                 "lone": float(reading.way != PASSAGE and not reading.level),
                 "partial": float(_is_partial(reading, kind, query.question)),
             }

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 
 from kgstore.language import english
 
@@ -28,7 +29,7 @@ _ITEMS = re.compile(
     r"|\bwhat (?:do|does|did|must|should) .*\b(?:do|need|include|cover|contain)\b"
 )
 _TWOFOLD = re.compile(rf"\b(?:{_WH})\b.* (?:and|or) (?:{_WH}|(?:can|do|should) (?:i|we))\b")
-_WHICH = re.compile(r"\b(?:what|which) ((?:[a-z-]+ ){1,3})")
+_WHICH = re.compile(r"\b(?:what|which) ([a-z-]+(?: [a-z-]+){1,3})")
 
 
 def tidied(question: str) -> str:
@@ -84,11 +85,15 @@ def is_twofold(question: str) -> bool:
 
 
 def _asks_for_plural(text: str) -> bool:
-    """As in "which states have …", where "states" is no verb."""
+    """As in "which states have …", but not "which flag limits the flow"."""
     words = found[1].split() if (found := _WHICH.search(text)) else []
-    for word in words:
+    for word, following in pairwise(words):
         if word in english.FUNCTION_WORDS:
             break
         if word.endswith("s") and word not in english.lemmas(word).get("NOUN", (word,)):
-            return True
+            return not english.can_be_verb(word) or _is_plural_verb(following)
     return False
+
+
+def _is_plural_verb(word: str) -> bool:
+    return word in english.AUXILIARIES or (english.can_be_verb(word) and not word.endswith("s"))

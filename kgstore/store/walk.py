@@ -205,7 +205,7 @@ def run_ranking(
     ranked = [
         Route(own[key] * onward / walked["total"], (first[key], *strides[1:]), onward)
         for _, strides, onward in (*shorter, *longer)
-        if (key := strides[0].passage) in own
+        if (key := strides[0].passage) in own and all(s.passage in scores[MAX] for s in strides)
     ]
     return scores, sorted(ranked, key=lambda route: -route.share)
 

@@ -195,7 +195,7 @@ class ReadingWeights(NamedTuple):
         PATH: {"bias": 0.8, "margin": -0.06, "share": 1.1, "stranger": -0.5},
         STEPS: {"bias": -2.12, "margin": -0.08, "share": -0.64, "stranger": -0.85},
         COMPARISON: {"bias": 3.98, "margin": 0.0, "share": 0.0, "stranger": -3.0},
-        VERDICT: {"bias": -0.33, "margin": 0.26, "share": 0.09, "stranger": -0.93},
+        VERDICT: {"bias": -0.33, "margin": 0.26, "share": 0.09, "stranger": -6.0},
         BLOCK: {"bias": 2.65, "margin": 0.0, "share": 1.31, "stranger": -0.67},
         DATED: {"bias": 0.93, "margin": 0.0, "share": 0.98, "stranger": -0.5},
         FIGURE: {"bias": -0.7, "margin": 1.02, "share": -0.54, "stranger": -2.19},
@@ -223,6 +223,7 @@ class ReadingWeights(NamedTuple):
         "partial": -1.55,
         "twofold": -2.69,
         "uncompared": -6.0,
+        "stale": -4.0,
     }
     thresholds: tuple[float, ...] = (0.55, 0.5)
     """The probability that an answer needs: from one passage, and from several."""

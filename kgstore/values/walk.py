@@ -57,7 +57,13 @@ class RankWeights(NamedTuple):
         "named": 1.47,
         "dated": 2.88,
     }
-    graph: Mapping[str, float] = {"stale": -3.8, "topic": 3.69, "name": 5.37, "link": 2.89}
+    graph: Mapping[str, float] = {
+        "stale": -4.5,
+        "version": 5.0,
+        "topic": 3.69,
+        "name": 5.37,
+        "link": 2.89,
+    }
     """Those that `direct` goes without."""
     steps: float = 0.15
     """What a path of several passages keeps of its weight, once single ones are well ranked."""

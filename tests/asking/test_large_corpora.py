@@ -68,7 +68,7 @@ def test_by_words_and_by_meaning_through_changes(
     filler = [f"The {part} is {state}." for part in PARTS for state in STATES]
     filler += [f"The {animal} {deed}." for animal in ANIMALS for deed in DEEDS]
     add(tmp_path, "own", [*filler, BY_MEANING, BY_WORDS])
-    direct = ("--top", 2, "--method", "direct")
+    direct = ("--top", 2, "--method", "direct", "--reranker", "none")
     assert BY_MEANING in found("Which dog barks?", *direct)
     assert BY_WORDS in found("Which dog barks at a ledger?", *direct)
     # About a tenth of the passages: the nearest in meaning, and the one that has the word.

@@ -66,7 +66,7 @@ def test_it_writes_the_answer_and_is_asked_only_with_the_option(server):
     assert cli_json(*ASK[:2])[0]["answer"] == "Tessel Engineering" and server.requests == []
     (found,) = cli_json(*ASK)
     assert found["answer"] == "A Ghent workshop"
-    assert [c["quote"] for c in found["citations"]] == [BUILT, "It drains the basement."]
+    assert [c["quote"] for c in found["citations"]] == [f"{BUILT} It drains the basement."]
     assert cli_json(*ASK) == [found] and len(server.requests) == 2
     key, body = server.requests[-1]
     assert key == "Bearer secret-key" and BUILT in body["messages"][0]["content"]

@@ -36,6 +36,7 @@ def test_names_get_the_corpuss_capitals():
         ("How do I drain it?", wording.PROCEDURE),
         ("Which depots have a crane?", wording.ITEMS),
         ("Which depot has cranes?", wording.FACT),
+        ("Which pumpctl flag limits the flow?", wording.FACT),
         ("How many depots are there?", wording.COUNT),
         ("Why are the taps red?", wording.REASON),
         ("E417", wording.KEYWORDS),

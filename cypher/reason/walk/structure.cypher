@@ -16,7 +16,9 @@ CALL (anchor, here, place, own) {
   UNION
   MATCH (own)<-[:SUPERSEDES*]-(newer:Document) WHERE $standing[own.kg_key][1] > 0
   MATCH (newer)-[:HAS_PASSAGE]->(passage) WHERE coalesce($standing[newer.kg_key][1], 0) = 0
-  WITH passage ORDER BY vector.similarity.cosine(passage.vector, here.vector) DESC, passage.kg_key
+  WITH passage, 2 * vector.similarity.cosine(passage.vector, here.vector) - 1 AS likeness
+  WHERE likeness > 0.6
+  WITH passage ORDER BY likeness DESC, passage.kg_key
   RETURN passage, 'version' AS via, 1.0 AS nearness LIMIT 1
   UNION
   UNWIND anchor.leads_to AS key
