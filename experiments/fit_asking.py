@@ -32,6 +32,7 @@ READINGS = {**WAYS, **ReadingWeights().weights}
 # Few questions show these faults, and none of them may be given as sure.
 CEILINGS = {"stranger": -0.5, "foreign": -3.0, "partial": -1.5, "uncompared": -6.0}
 CEILINGS |= {"stale": -4.0, (VERDICT, "stranger"): -6.0}
+FLOORS = {"cell": 3.0}  # few ask for a cell that is no figure
 SHOWN = ("useful", "answered", "wrong", "not_found", "first", "top5", "refused", "f1")
 
 
@@ -121,6 +122,7 @@ def fit(sets, present, *, none=False, pull=0.003, steps=400):
     counts = np.array([weight for _, weight in groups])
     silent = (np.bincount(owner, credit) == 0) * none
     ceilings = [CEILINGS.get(name, CEILINGS.get(name[1], np.inf)) for name in present]
+    floors = [FLOORS.get(name, -np.inf) for name in present]
     start, spread = np.array(list(present.values())), scores.std(0) + 0.3
     weights, mean, square = start.copy(), 0, 0
     for step in range(1, steps + 1):  # Adam
@@ -130,7 +132,7 @@ def fit(sets, present, *, none=False, pull=0.003, steps=400):
         slope = scores.T @ errors + 2 * pull * (weights - start) * np.minimum(spread, 1) ** 2
         mean, square = 0.9 * mean + 0.1 * slope, 0.99 * square + 0.01 * slope**2
         move = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-9)
-        weights = np.minimum(weights - 0.08 * (1.02 - step / steps) * move / spread, ceilings)
+        weights = (weights - 0.08 * (1.02 - step / steps) * move / spread).clip(floors, ceilings)
     return dict(zip(present, weights.round(2).tolist(), strict=True))
 
 

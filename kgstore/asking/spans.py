@@ -53,7 +53,8 @@ def _of_routes(asked: Asked, library: Library) -> Iterator[AnswerPath]:
     """The first two passages of the likeliest paths, read together."""
     routes: dict[frozenset[str], Route] = {}
     for share, strides, _ in asked.walk.routes:
-        if len(strides) > 1:
+        stale = strides[0].scores["stale"] > asked.walk.routes[0].strides[0].scores["stale"]
+        if len(strides) > 1 and not stale:
             keys = frozenset(stride.passage for stride in strides[:2])
             earlier = routes.get(keys, Route(0.0, strides[:2]))
             routes[keys] = earlier._replace(share=earlier.share + share)

@@ -173,9 +173,9 @@ class QuoteWeights(NamedTuple):
         "code": 1.26,
     }
     topic: Mapping[str, float] = {
-        "bias": 2.7,
-        "relevance": 0.75,
-        "meaning": 5.8,
+        "bias": 0.0,
+        "relevance": 0.45,
+        "meaning": 10.0,
         "uncovered": -0.9,
         "filtered": 3.0,
     }
@@ -213,7 +213,7 @@ class ReadingWeights(NamedTuple):
         "misfit": -2.36,
         "early": -4.51,
         "lone": -1.81,
-        "cell": 1.45,
+        "cell": 3.0,
         "relevance": 0.03,
         "quoted": 0.51,
         "central": 4.57,

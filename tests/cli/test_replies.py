@@ -4,16 +4,16 @@ from contextlib import nullcontext
 from dataclasses import replace
 from types import SimpleNamespace
 
-import outcomes
 import pytest
 from click import testing
 from kgstore.cli import ask
 from lxml import html
-from outcomes import REPLIES
 
 from kgstore import Citation, Request
 
+import outcomes
 from conftest import cli
+from outcomes import REPLIES
 
 
 @pytest.fixture

@@ -3,11 +3,11 @@
 import os
 import re
 
-import outcomes
 import pytest
 from playwright.sync_api import expect
 from reportlab.pdfgen.canvas import Canvas
 
+import outcomes
 from conftest import EXAMPLES
 from serving import CHAIR, serving
 

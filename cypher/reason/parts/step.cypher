@@ -37,7 +37,9 @@ CALL (usual_length, idf, best, shortlist, asked, paths, level) {
     MATCH (passage:Passage {kg_key: key})
     WHERE NOT passage IN path.passages
     // include reason/parts/passage_fit
-    WITH passage, linking + $prior.stale * prior.stale AS linking, topic, exit, words, cosine,
+    // A path does not go back to a superseded version.
+    WITH * WHERE prior.stale <= path.steps[0].scores.stale
+    WITH passage, linking, topic, exit, words, cosine,
          [n IN range(0, size(counts) - 1) | path.left[n] AND counts[n] = 0] AS left,
          reduce(total = 0.0, n IN range(0, size(counts) - 1) |
            total + CASE WHEN path.left[n] THEN bm25[n] ELSE 0 END) AS rest
