@@ -14,6 +14,8 @@ from typing import Any
 
 from neo4j.exceptions import ConnectionAcquisitionTimeoutError, ServiceUnavailable
 
+from kgstore.core.errors import brief
+
 SILENT_SECONDS = 15
 _TICK_SECONDS = 1.0
 _BUSY_SECONDS = 0.5
@@ -23,8 +25,9 @@ _BUSY_SILENCES = 8
 
 def is_silence(error: Exception) -> bool:
     """Whether a new connection got no reply, so that nothing was sent on it."""
+    unopened = isinstance(error, ServiceUnavailable) and str(error).startswith("Couldn't connect")
     return isinstance(error, ConnectionAcquisitionTimeoutError) or (
-        isinstance(error, ServiceUnavailable) and "timed out" in str(error)
+        unopened and brief(error) == "timed out"
     )
 
 

@@ -140,8 +140,8 @@ def test_with_no_context_and_no_corpus_common_sense_answers(models, tiny):
         assert "no corpus called" in cli(*asking, *more, status=2).stderr
     cli("corpus", "add", EXAMPLES / "corpus")
     assert cli_json(*asking)[0]["kind"] == "science"
-    cli("corpus", "remove", "--all")
-    assert cli_json(*asking)[0]["kind"] == "science"
+    cli("corpus", "remove", "--all")  # which withdraws the science graph
+    assert cli_json(*asking)[0]["kind"] == "commonsense"
 
 
 def test_what_happened_in_between_is_scored_by_the_end_that_follows(models, monkeypatch):

@@ -136,7 +136,11 @@ def test_commands_use_the_service_and_print_the_same(api, tmp_path, monkeypatch)
     assert served[4] == alone[4].replace("0 graphs", "2 graphs")
     assert served[:4] + served[5:] == alone[:4] + alone[5:]
 
+    graphs = cli("export").stdout
     cli("corpus", "remove", *plant)
+    assert "no corpus" in cli("ask", CHAIR, *plant, status=2).stderr
+    cli("delete", "--all")
+    cli("import", "-", input=graphs)
     assert all("is not here" in cli("ask", CHAIR, *plant).stderr for _ in range(2))
 
 
