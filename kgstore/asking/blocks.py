@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from kgstore.asking.library import Library
 from kgstore.asking.reading import Asked, above, context_of
-from kgstore.asking.wording import COUNT, ITEMS, KEYWORDS, PROCEDURE
+from kgstore.asking.wording import COUNT, FACT, KEYWORDS, PROCEDURE, REASON
 from kgstore.language.words import stems
 from kgstore.store import walk as queries
 from kgstore.values.asking import BLOCK, LIST, NUMBER, STEPS, AnswerPath, Hop
@@ -13,6 +13,7 @@ from kgstore.values.layout import laid_out
 from kgstore.values.walk import DIRECT, Excerpt
 
 _BLOCKS, _FAINT = 2, 0.05
+_HALF = 0.5
 _MOST_PASSAGES = 8
 """A longer block is not given as an answer, since it could not be given whole."""
 
@@ -25,7 +26,7 @@ def whole_blocks(
     library: Library,
 ) -> Iterator[AnswerPath]:
     """The blocks that hold the `likely` sentences, or that those lead in to."""
-    if kind not in (PROCEDURE, ITEMS, COUNT, KEYWORDS):
+    if kind == REASON:
         return
     weights: dict[tuple[str, str], float] = {}
     for passage, *_ in library.excerpts(shares):
@@ -72,6 +73,10 @@ def _reading(asked: Asked, kind: str, first: Excerpt, hops: Sequence[Hop]) -> An
         return reading._replace(outcome=STEPS)
     if parts[0].form == CODE or len(items) < 2:
         return None
+    if kind in (FACT, KEYWORDS):  # they want the list only if they name it, and none of its items
+        names_an_item = any(asked.names_item(part) for part in parts)
+        if names_an_item or scores["far"] > _HALF:
+            return None
     if kind != COUNT:
         return reading._replace(outcome=LIST)
     counted = stems(asked.text.lower().partition("how many")[2])[:2]

@@ -17,6 +17,7 @@ from kgstore.values.asking import (
     BLOCK,
     COMPARISON,
     DATED,
+    LIST,
     NO,
     PASSAGE,
     PATH,
@@ -52,6 +53,7 @@ def with_doubts(
     unnamed = any(not word.islower() for word in missing_words(query.question, walk.absent))
     # With a filter, the user may well have meant the older version.
     stale = {c.key for c in walk.candidates if c.scores["stale"] and not query.focus.filters}
+    listed = {hop.sentence.key for r in readings if r.outcome == LIST for hop in r.hops}
     compares, doubted = comparisons.wants_order(asked.masked), []
     for reading in readings:
         scores, keys = dict(reading.scores), [hop.sentence.key for hop in reading.hops]
@@ -74,7 +76,7 @@ def with_doubts(
                 "sure": short * scores["margin"],
                 "lead": max(0.0, scores["margin"]),
                 "lone": float(reading.way != PASSAGE and not reading.level),
-                "partial": float(_is_partial(reading, kind, query.question)),
+                "partial": float(_is_partial(reading, kind, query.question, listed)),
             }
         doubted.append(reading._replace(scores=scores))
     return doubted
@@ -86,12 +88,14 @@ def missing_words(question: str, absent: frozenset[str]) -> list[str]:
         word
         for word in dict.fromkeys(re.findall(r"\w[\w.-]+\w", question))
         if not absent.isdisjoint(stems(word)[:1]) and word.lower() not in english.FUNCTION_WORDS
-        if not english.can_be_verb(word) and not word.endswith("ly")
+        if not english.can_be_verb(word) and not word.endswith(("ly", "much"))
     ]
 
 
-def _is_partial(span: AnswerPath, kind: str, question: str) -> bool:
+def _is_partial(span: AnswerPath, kind: str, question: str, listed: set[str]) -> bool:
     """Whether more is asked for than a span gives: steps, a list, a whole entry or a sum."""
+    if span.hops[-1].sentence.key in listed:
+        return True
     if kind == ITEMS:
         return span.hops[-1].sentence.form == ITEM or not re.search(r",| and | or ", span.answer)
     return kind == PROCEDURE or is_name(question) or wants_arithmetic(question)

@@ -38,6 +38,12 @@ class Asked(NamedTuple):
         """The share of its words that the text lacks, rare ones counting most."""
         return _lacking(self.walk.idf, text)
 
+    def names_item(self, item: Sentence) -> bool:
+        """Whether the item has a word of the question that its lead-in does not."""
+        own = item.original or item.text
+        lead_in = item.text.removesuffix(own).removesuffix(f"{item.layout and item.layout.marker} ")
+        return not self.walk.idf.keys().isdisjoint(set(stems(item.text)) - set(stems(lead_in)))
+
     def strangers(self, text: str) -> float:
         """The same for the name of which the text lacks most. What is said of one product is not
         to be taken for another's."""

@@ -93,6 +93,7 @@ def test_each_grain_of_reply(database, team):
     desks = store.ask("which desks can visitors book")
     assert (desks.outcome, desks.items) == ("list", tuple(GUESTS))
     assert len({citation.line for citation in desks.citations}) > 1  # it spans passages
+    assert store.ask("what desk can a visitor book").items == desks.items
     assert store.ask("how many desks can visitors book").best_guess == str(len(GUESTS))
     assert store.ask("What are our depots?").best_guess == "- Kemi\n- Rauma"
     assert store.ask("when was the merger rejected").best_guess == "2024-09-02"
