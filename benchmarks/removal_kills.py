@@ -21,6 +21,7 @@ from itertools import count
 from pathlib import Path
 
 import httpx
+import psutil
 
 from kgstore import BuildOptions, KGStore, Question
 from kgstore.runtime.uploads import Uploads
@@ -73,6 +74,10 @@ class Trial:
         self.store.ask("What is the code of the vault?")
         questions = {entry.id for entry in self.store.graphs()}
 
+        # Or the service might be half way through finishing the change when it is audited.
+        bystander = psutil.Process(self.service.process.pid)
+        if not served:
+            bystander.suspend()
         with ThreadPoolExecutor(1) as thread:
             if served:
                 request = thread.submit(self.request, way, name, text(new))
@@ -96,6 +101,8 @@ class Trial:
             self.settle()
             if request.result():  # it was acknowledged
                 faults += self.audit(name, {new if way == "upload" else None})
+        else:
+            bystander.resume()
         return hit, faults
 
     def request(self, way: str, name: str, content: str) -> bool:
