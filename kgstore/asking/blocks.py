@@ -39,8 +39,10 @@ def whole_blocks(
     best = dict(sorted(weights, key=lambda place: weights[place]))
     totals = {block: sum(w for (own, _), w in weights.items() if own == block) for block in best}
     for block in sorted(totals, key=lambda block: -totals[block])[:_BLOCKS]:
+        if totals[block] < _FAINT:
+            continue
         keys = queries.block_passages(library.walker.database, block, _MOST_PASSAGES + 1)
-        if totals[block] < _FAINT or not 0 < len(keys) <= _MOST_PASSAGES:
+        if not 0 < len(keys) <= _MOST_PASSAGES:
             continue
         excerpts = library.excerpts(keys)
         hops = [

@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from kgstore.core.errors import InputError
 from kgstore.language import english
 
 _LONGEST = 80
@@ -92,6 +93,14 @@ def exact_date(text: str) -> str | None:
     """For a date that a user gives. None too where only its year is sure, as in 03/04/2025."""
     date = parse_date(text)
     return None if date and len(date) == 4 and len(re.findall(r"\d+", text)) > 1 else date
+
+
+def checked_date(name: str, given: str | None) -> str | None:
+    """For a filter's `since` or `until`."""
+    date = given and exact_date(given)
+    if given and not date:
+        raise InputError(f"{name} is {given!r}, which is no sure date. Write it as 2025-03-14.")
+    return date
 
 
 def dates_in(text: str) -> list[Dated]:

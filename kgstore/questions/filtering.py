@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from kgstore.core.errors import InputError
-from kgstore.language.dates import exact_date
+from kgstore.language.dates import checked_date
 from kgstore.values.filters import Filters
 
 
 def checked(filters: Filters) -> Filters:
     """With its dates as 2025-03-14. A bad one is refused here, before any work is done."""
     return filters._replace(
-        since=_date("since", filters.since), until=_date("until", filters.until)
+        since=checked_date("since", filters.since), until=checked_date("until", filters.until)
     )
 
 
@@ -28,13 +28,6 @@ def both(one: Filters, other: Filters) -> Filters:
     # A year ends after each of its months.
     until = min(filter(None, (one.until, other.until)), key=lambda date: f"{date}~", default=None)
     return Filters(_narrower(one.source, other.source), tuple(sorted(where.items())), since, until)
-
-
-def _date(name: str, given: str | None) -> str | None:
-    date = given and exact_date(given)
-    if given and not date:
-        raise InputError(f"{name} is {given!r}, which is no sure date. Write it as 2025-03-14.")
-    return date
 
 
 def _narrower(one: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:

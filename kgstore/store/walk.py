@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from kgstore.core.errors import InputError, MissingError
-from kgstore.language.dates import exact_date
+from kgstore.core.errors import MissingError
+from kgstore.language.dates import checked_date
 from kgstore.store.corpus import Corpus
 from kgstore.store.database import Database, Row
 from kgstore.store.entities import Home
@@ -104,18 +104,15 @@ def _filters(filters: Filters) -> Row:
             pattern.replace("\\", "/").removeprefix("./").strip("/") for pattern in filters.source
         )
     )
-    row: Row = {
+    return {
         "source": f"(?ius)(?:.*/)?(?:{'|'.join(globs)})(?:/.*)?" if filters.source else None,
         "where": [
             [property_name(name), rf"(?ius)(?:.*,)?\s*{_literal(value)}\s*(?:,.*)?"]
             for name, value in filters.where
         ],
+        "since": checked_date("since", filters.since),
+        "until": checked_date("until", filters.until),
     }
-    for name, given in (("since", filters.since), ("until", filters.until)):
-        row[name] = given and exact_date(given)
-        if given and not row[name]:
-            raise InputError(f"{name} is {given!r}, which is no sure date. Write it as 2025-03-14.")
-    return row
 
 
 def _literal(text: str) -> str:

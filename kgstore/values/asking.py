@@ -17,7 +17,6 @@ PASSAGE, PATH, STEPS, COMPARISON = "passage", "path", "steps", "comparison"
 VERDICT, BLOCK, DATED, FIGURE, WRITTEN = "verdict", "block", "dated", "figure", "llm"
 WAYS = (PASSAGE, PATH, STEPS, COMPARISON, VERDICT, BLOCK, DATED, FIGURE, WRITTEN)
 SPAN, LIST, NUMBER, EXCERPT, NONE = "span", "list", "number", "excerpt", "none"
-OUTCOMES = (SPAN, VERDICT, LIST, STEPS, NUMBER, EXCERPT, NONE)
 USER, ASSISTANT = "user", "assistant"
 
 
