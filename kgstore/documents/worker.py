@@ -38,7 +38,7 @@ class _Worker:
             stderr=subprocess.DEVNULL,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         )
-        self.replies = _messages(self.process.stdout, self.stop)
+        self.replies = _messages(self.process.stdout, self._end)
         self.last_used = time.monotonic()
 
     def parse(self, file: TextFile, form: Format, note: Callable[[str], None]) -> Any:
@@ -64,9 +64,13 @@ class _Worker:
                     raise InputError(f"{file} needs more than the limit of {limit}. Split it.")
         raise form.unreadable(file, f"the parser stalled for {limits.STALL_SECONDS} seconds")
 
-    def stop(self) -> None:
+    def _end(self) -> None:
+        """Safe from the thread that reads replies: it leaves the pipe to the one that writes."""
         self.process.kill()
         self.process.wait()
+
+    def stop(self) -> None:
+        self._end()
         with suppress(OSError):
             assert self.process.stdin
             self.process.stdin.close()

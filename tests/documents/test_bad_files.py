@@ -80,6 +80,8 @@ def test_a_crash_or_a_hang_costs_only_that_file(tmp_path, monkeypatch, fault, ca
     (path := tmp_path / "a.md").write_text("Pumps move water.")
     doomed = worker._Worker()
     getattr(psutil.Process(doomed.process.pid), fault)()
+    if fault == "kill":  # its end is noticed before it is given the file
+        doomed.replies.put(doomed.replies.get(timeout=60))
     with monkeypatch.context() as patch, pytest.raises(InputError, match=cause):
         patch.setattr(worker, "_take", lambda: doomed)
         patch.setattr(limits, "STALL_SECONDS", 1)
