@@ -1,9 +1,11 @@
-// What a corpus says that these acronyms stand for, and where.
-UNWIND $acronyms AS acronym
-CALL (acronym) {
-  MATCH ()-[edge:MENTIONS {defines: acronym}]->(entity) RETURN edge, entity
+// The edges that define these forms in a corpus.
+UNWIND $forms AS form
+CALL (form) {
+  MATCH ()-[edge:MENTIONS {defines: form}]->(entity) RETURN edge, entity
   UNION ALL
-  MATCH ()-[edge:DESCRIBES {defines: acronym}]->(entity) RETURN edge, entity
+  MATCH ()-[edge:DESCRIBES {defines: form}]->(entity) RETURN edge, entity
+  UNION ALL
+  MATCH ()-[edge:REFERS_TO {defines: form}]->(entity) RETURN edge, entity
 }
-WITH acronym, edge, entity WHERE entity.corpus = $corpus AND entity.backend = $backend
-RETURN acronym, entity.form AS form, edge.passage AS passage, edge.scope AS scope
+WITH edge, entity WHERE entity.corpus = $corpus AND entity.backend = $backend
+RETURN entity.form AS form, properties(edge) AS properties, null AS sentence

@@ -7,6 +7,7 @@ RETURN COLLECT {
        COLLECT {
          UNWIND $sentences AS key
          MATCH (sentence:Sentence {kg_key: key})
-         WHERE EXISTS { (sentence)-[:MENTIONS]->() } AND NOT EXISTS { (sentence)<-[:CONTAINS]-() }
+         WHERE EXISTS { (sentence)-[:MENTIONS|REFERS_TO]->() }
+           AND NOT EXISTS { (sentence)<-[:CONTAINS]-() }
          RETURN key
        } AS sentences

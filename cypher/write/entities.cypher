@@ -1,4 +1,7 @@
 UNWIND $rows AS row
 MERGE (entity:Entity {kg_key: row.kg_key})
 ON CREATE SET entity.form = row.form, entity.corpus = $corpus, entity.backend = $backend
-SET entity.name = row.name, entity.aliases = row.aliases, entity.counts = row.counts
+SET entity += row {.name, .aliases, .counts, .votes}
+WITH entity, row WHERE coalesce(entity.type, '') <> row.type
+REMOVE entity:PersonEntity:OrganisationEntity:PlaceEntity:ProductEntity
+SET entity.type = row.type, entity:$(row.labels)

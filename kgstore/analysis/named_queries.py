@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from kgstore.core.errors import InputError
 from kgstore.extraction.arguments import first_term, term
-from kgstore.extraction.entities.forms import forms_to_try
+from kgstore.language.forms import forms_to_try
 from kgstore.science.kg2.source import model_name
 from kgstore.store.connections import Connections
 from kgstore.store.queries import cypher, names_in

@@ -8,8 +8,8 @@ from math import log
 from kgstore.asking.wording import WORD
 from kgstore.corpus.walking import Walker
 from kgstore.documents.formats import FORMATS
-from kgstore.extraction.entities.forms import is_ordinary
 from kgstore.language.dates import dates_in
+from kgstore.language.forms import is_ordinary
 from kgstore.language.words import stems
 from kgstore.store import walk as queries
 from kgstore.store.database import Row

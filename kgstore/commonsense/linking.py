@@ -3,7 +3,7 @@
 import re
 
 from kgstore.commonsense.people import NARRATOR, PRONOUNS
-from kgstore.extraction.entities.forms import form_of
+from kgstore.language.forms import form_of
 from kgstore.values.commonsense import CommonsenseGraph
 from kgstore.values.relations import OTHERS
 

@@ -10,8 +10,9 @@ from kgstore.core.progress import bar, log
 from kgstore.core.streams import batched
 from kgstore.corpus.encoders import with_encoder
 from kgstore.corpus.index import open_index
-from kgstore.corpus.passage_reading import read_passages, tuples_of
+from kgstore.corpus.passage_reading import Parsed, facts_of, parse_passages, tuples_of
 from kgstore.corpus.relating import relate
+from kgstore.corpus.settling import settle
 from kgstore.extraction import syntax
 from kgstore.extraction.entities import finder
 from kgstore.extraction.extractor import versioned
@@ -57,16 +58,17 @@ def read_batch(options: CorpusOptions, batch: PassageBatch) -> BatchResult:
         if need.vector
     }
 
-    def readings() -> dict[str, PassageFacts]:
-        return read_passages(options.extractor, to_read, unread) if to_read else {}
+    def parse() -> list[Parsed]:
+        return parse_passages(options.extractor, to_read, unread) if to_read else []
 
     if not texts:
-        return BatchResult(readings(), {})
+        return BatchResult(facts_of(options, parse()), {})
     from kgstore.models.encoder import using_encoder
 
     with using_encoder(options, options.encoder) as encoder:
         embed = partial(encoder.encode_whole, list(map(spaced, texts.values())))
-        read, vectors = alongside(readings, embed)
+        parsed, vectors = alongside(parse, embed)
+    read = facts_of(options, parsed) if parsed else {}
     indexed = map(Indexed, vectors.tolist(), map(stems, texts.values()))
     return BatchResult(read, dict(zip(texts, indexed, strict=True)))
 
@@ -167,6 +169,7 @@ def _extract(
         for some in batched(waiting, _PASSAGES_AT_ONCE):
             database.transact(partial(outline_stored, keys=[d.key for d in some]))
         database.transact(partial(relate, corpus=corpus))
+    settle(database, corpus)
     for some in batched(waiting, _PASSAGES_AT_ONCE):
         index.add_extracted(some)
         extracted.mark_documents(database, some, versions)

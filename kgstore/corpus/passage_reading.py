@@ -1,18 +1,23 @@
 """Finding the tuples and the entities of passages, from one parse."""
 
-from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from kgstore.core.keys import content_key
 from kgstore.core.progress import log
 from kgstore.extraction import arguments
 from kgstore.extraction.context import MAX_SENTENCE_CHARACTERS
-from kgstore.extraction.entities.finder import find_entities
+from kgstore.extraction.entities.finder import Found, find_entities
 from kgstore.extraction.entities.mentions import Text
+from kgstore.extraction.entities.namesakes import role_of
+from kgstore.extraction.entities.references import with_references
+from kgstore.extraction.entities.stated_dates import stated_date
 from kgstore.extraction.extractor import extract_distinct
 from kgstore.extraction.rows import row_tuples
 from kgstore.store.extracted import PassageFacts
 from kgstore.values.documents import CODE, ROW, Sentence, StoredPassage
+from kgstore.values.entities import OTHER, PERSON, Mention
+from kgstore.values.options import HardwareOptions
 from kgstore.values.tuples import Extraction
 
 if TYPE_CHECKING:
@@ -31,9 +36,19 @@ def tuples_of(extractor: str, sentences: Sequence[Sentence]) -> _Tuples:
     return found
 
 
-def read_passages(
+class Parsed(NamedTuple):
+    """A passage whose names have no types yet."""
+
+    document: str
+    passage: StoredPassage
+    texts: list[Text]
+    found: Found
+    tuples: _Tuples
+
+
+def parse_passages(
     extractor: str, passages: Sequence[tuple[str, StoredPassage]], unread: Collection[str]
-) -> dict[str, PassageFacts]:
+) -> list[Parsed]:
     """Each passage comes with its document's key. Only `unread` sentences need tuples."""
     sentences = [sentence for _, passage in passages for sentence in passage.sentences]
     docs, tuples = _parsed(extractor, sentences)
@@ -42,7 +57,22 @@ def read_passages(
     )
     if late := sum(found is None for found in tuples.values()):
         log.warning("%d sentence(s) took too long. The next `corpus extract` tries again.", late)
-    return {p.key: _reading(document, p, docs, tuples) for document, p in passages}
+    parsed = []
+    for document, p in passages:
+        texts = [Text(_wording(s), s.form, docs.get(s.key)) for s in p.sentences]
+        parsed.append(Parsed(document, p, texts, find_entities(p.title, p.heading, texts), tuples))
+    return parsed
+
+
+def facts_of(options: HardwareOptions, passages: Sequence[Parsed]) -> dict[str, PassageFacts]:
+    """The rest, which takes the encoder, and so cannot run beside it."""
+    from kgstore.models.encoder import using_encoder
+    from kgstore.models.recogniser import types_of
+
+    names = list(dict.fromkeys(name for parsed in passages for name in _names(parsed)))
+    with using_encoder(options) as encoder:
+        types = dict(zip(names, types_of(encoder, names), strict=True))
+    return {parsed.passage.key: _facts(parsed, types) for parsed in passages}
 
 
 def _wording(sentence: Sentence) -> str:
@@ -65,19 +95,37 @@ def _parsed(extractor: str, sentences: Sequence[Sentence]) -> tuple[dict[str, "D
     return docs | dict(zip(rest, trees.parse(list(rest.values())), strict=True)), tuples
 
 
-def _reading(
-    document: str, passage: StoredPassage, docs: dict[str, "Doc"], tuples: _Tuples
-) -> PassageFacts:
-    texts = [Text(_wording(s), s.form, docs.get(s.key)) for s in passage.sentences]
-    topics, mentions = find_entities(passage.title, passage.heading, texts)
+def _names(parsed: Parsed) -> Iterator[tuple[str, str]]:
+    yield from ((topic.text, topic.text) for topic in parsed.found.topics if topic.type)
+    for text, mentions in zip(parsed.texts, parsed.found.mentions, strict=True):
+        yield from ((mention.text, text.text) for mention in mentions if mention.type == OTHER)
+
+
+def _typed(mention: Mention, text: str, types: Mapping[tuple[str, str], str]) -> Mention:
+    if mention.type != OTHER:
+        return mention
+    kind = types[mention.text, text]
+    role = role_of(mention.text, text) if kind == PERSON and " " in mention.form else None
+    return mention._replace(type=kind, role=role)
+
+
+def _facts(parsed: Parsed, types: Mapping[tuple[str, str], str]) -> PassageFacts:
+    document, passage, texts, found, tuples = parsed
+    # Records of one title are parts of one text.
+    scope = content_key(document, passage.record and (passage.title or passage.record))[:12]
+    typed = [
+        [_typed(mention, text.text, types) for mention in own]
+        for text, own in zip(texts, found.mentions, strict=True)
+    ]
     keys = [sentence.key for sentence in passage.sentences]
+    mentions = dict(zip(keys, with_references(passage.title, scope, texts, typed), strict=True))
     return PassageFacts(
-        # Records of one title are parts of one text.
-        content_key(document, passage.record and (passage.title or passage.record))[:12],
-        topics,
+        scope,
+        [_typed(topic, topic.text, types) for topic in found.topics],
+        {key: [(m, arguments.term(m.text)) for m in own] for key, own in mentions.items()},
+        {key: own for key in keys if (own := tuples.get(key)) is not None},
         {
-            key: [(mention, arguments.term(mention.text)) for mention in found]
-            for key, found in zip(keys, mentions, strict=True)
+            key: stated_date(text.text, mentions[key]) if text.form != CODE else (None, None)
+            for key, text in zip(keys, texts, strict=True)
         },
-        {key: found for key in keys if (found := tuples.get(key)) is not None},
     )

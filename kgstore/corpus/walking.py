@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from kgstore.core.errors import ChangedError
 from kgstore.corpus.encoders import with_encoder
 from kgstore.corpus.index import open_index
-from kgstore.extraction.entities.forms import form_of
 from kgstore.extraction.extractor import versioned
 from kgstore.language import english
+from kgstore.language.forms import form_of
 from kgstore.language.words import spaced, stems
 from kgstore.store import walk as queries
 from kgstore.store.corpus import require_corpus

@@ -9,6 +9,7 @@ from typing import Any
 from kgstore.core.background import Background
 from kgstore.corpus.index import open_index
 from kgstore.corpus.relating import relate
+from kgstore.corpus.settling import settle
 from kgstore.store.corpus import Document
 from kgstore.store.database import Database
 from kgstore.store.drafts import Editor, Swap, drafts, editing
@@ -101,6 +102,7 @@ class Writer:
         self._background.wait()
         self.editor.settle()
         self._discard(keep=None)
+        settle(self.database, self.corpus, announce=True)
 
     def _send_if_full(self) -> None:
         batch = self._batch

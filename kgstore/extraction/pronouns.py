@@ -12,6 +12,7 @@ _PEOPLE = english.words(
     lawyer officer owner worker driver researcher inventor director patient user coach soldier"""
 )
 _TITLES = english.words("mr. mrs. ms. dr. prof. mr mrs ms dr sir") | _PEOPLE
+_PLURAL = english.words("they them their")
 _WEATHER = english.words("rain snow hail drizzle")
 _IMPERSONAL = english.words("be seem appear take turn happen follow become remain help make matter")
 _CONDITIONS = english.words("cold hot warm dark late early sunny cloudy windy time noon midnight")
@@ -22,7 +23,7 @@ def antecedent(pronoun: Word, before: list[Word]) -> Word | None:
     """The subject of the clause before, unless that clause offers another that fits as well."""
     if pronoun.text.lower() not in ("it", "he", "she", "they") or pronoun.text == "IT":
         return None
-    if _is_empty(pronoun):
+    if is_empty(pronoun):
         return None
     earlier = [
         word
@@ -36,7 +37,7 @@ def antecedent(pronoun: Word, before: list[Word]) -> Word | None:
     # "Because it floats, ice …" looks ahead, and "As for the otter, it …" does not look far.
     if not before or pronoun.head.dep != "ROOT":
         return None
-    if any(_fits(pronoun, n) and children(n, "det") for n in pronoun.sentence[: pronoun.i]):
+    if any(fits(pronoun, n) and children(n, "det") for n in pronoun.sentence[: pronoun.i]):
         return None
     roots = [word for word in before if word.dep == "ROOT"]
     if not roots or is_question(roots[-1]):
@@ -46,7 +47,7 @@ def antecedent(pronoun: Word, before: list[Word]) -> Word | None:
     return _chosen(pronoun, subjects, before)
 
 
-def _is_empty(pronoun: Word) -> bool:
+def is_empty(pronoun: Word) -> bool:
     """The "it" of "it rains" and "it is wise to wait"."""
     verb = pronoun.head
     if pronoun.lower != "it":
@@ -62,8 +63,8 @@ def _is_empty(pronoun: Word) -> bool:
 
 
 def _chosen(pronoun: Word, subjects: list[Word], words: list[Word]) -> Word | None:
-    fitting = [noun for noun in subjects if _fits(pronoun, noun)]
-    others = [w for w in words if w.dep in ("dobj", "pobj", "dative") and _fits(pronoun, w)]
+    fitting = [noun for noun in subjects if fits(pronoun, noun)]
+    others = [w for w in words if w.dep in ("dobj", "pobj", "dative") and fits(pronoun, w)]
     if len(fitting) == 1:
         (chosen,) = fitting
         if any(_rivals(pronoun, chosen, other) for other in others):
@@ -77,20 +78,20 @@ def _chosen(pronoun: Word, subjects: list[Word], words: list[Word]) -> Word | No
     return None if negative_determiner(chosen) or is_denied_conjunct(chosen) else chosen
 
 
-def _fits(pronoun: Word, noun: Word) -> bool:
+def fits(pronoun: Word, noun: Word) -> bool:
     if not noun.tag.startswith("NN"):
         return False
     plural = noun.tag.endswith("S") or len(conjuncts(noun)) > 1
     if noun.dep.startswith("nsubj") and noun.head.tag in ("VBZ", "VBP"):
         plural = noun.head.tag == "VBP"
-    if pronoun.lower == "they" or plural:
-        return pronoun.lower == "they" and plural
-    if pronoun.lower == "it":
-        return not _is_person(noun)
-    return _is_person(noun) or is_bare_name(noun)
+    if pronoun.lower in _PLURAL or plural:
+        return pronoun.lower in _PLURAL and plural
+    if pronoun.lower in ("it", "its"):
+        return not is_person(noun)
+    return is_person(noun) or is_bare_name(noun)
 
 
-def _is_person(noun: Word) -> bool:
+def is_person(noun: Word) -> bool:
     titled = noun.left_edge.lower in _TITLES and noun.tag == "NNP"
     return titled or noun.lower in _PEOPLE or noun.lower.endswith(("ist", "cian"))
 
@@ -99,7 +100,7 @@ def _rivals(pronoun: Word, subject: Word, other: Word) -> bool:
     if subject.is_ancestor(other):
         return False
     if pronoun.lower in ("he", "she"):
-        return other.dep != "pobj" or other.head.lower not in _LOCATING or _is_person(other)
+        return other.dep != "pobj" or other.head.lower not in _LOCATING or is_person(other)
     if pronoun.lower == "it" and is_bare_name(subject) and children(subject, "compound"):
         return other.dep == "dobj"  # the subject may be a person
     if other.dep == "pobj":

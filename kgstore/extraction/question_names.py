@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from kgstore.extraction.entities.forms import is_ordinary
 from kgstore.language import english
+from kgstore.language.forms import is_ordinary
 
 NAME = r"Name\d+"
 _CAPITAL = r"[^\W\da-z_][\w'’&.-]*"

@@ -1,18 +1,23 @@
 """Storing entities.
 
-An entity is no more than the edges that lead to it. It counts their spellings, so that a change
-costs what it changes, and the same edges give the same entity in whatever order they came.
+An entity is no more than the edges that lead to it. It counts their spellings and types, so that a
+change costs what it changes, and the same edges give the same entity in whatever order they came.
+A new edge leads to the entity of its own form, and marks its name for store/names.py to settle.
 """
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from kgstore.core.keys import content_key
-from kgstore.store.database import Row, Transaction
-from kgstore.values.entities import EVERYDAY_ACRONYMS, Mention
-
-_SHORTEST_SHARED_ACRONYM = 3  # two letters stand for too many things to be carried between files
+from kgstore.language.forms import form_of, is_acronym
+from kgstore.language.glossary import Glossary
+from kgstore.language.matching import blocks, is_scoped
+from kgstore.store.database import Database, Row, Transaction
+from kgstore.store.tuples import restate
+from kgstore.values.entities import LABELS, TYPES, Correction, Link, Mention, ballot, pooled
 
 
 class Home(NamedTuple):
@@ -21,37 +26,32 @@ class Home(NamedTuple):
     corpus: str
     backend: str
 
+    @property
+    def corpus_key(self) -> str:
+        return content_key("corpus", *self)
+
     def key(self, form: str) -> str:
         return content_key("entity", *self, form)
 
-
-class Link(NamedTuple):
-    """A MENTIONS edge from a sentence, or with no sentence a DESCRIBES edge from the passage."""
-
-    passage: str
-    sentence: str | None
-    mention: Mention
-    scope: str
-    """The document, or the JSON Lines record, within which an acronym has one meaning."""
-    term: str | None = None
-    """The key of a term of the sentence's tuples that is this mention."""
+    def name_key(self, text: str) -> str:
+        """Not hashed, since names are also looked up by their beginnings."""
+        return f"{self.corpus_key} {text}"
 
 
-class _Definition(NamedTuple):
-    form: str
-    passage: str
-    scope: str
+def read_glossary(database: Database | Transaction, home: Home) -> Glossary:
+    rows = database.read("entities/glossary", key=home.corpus_key)
+    return _glossary(rows[0]["rows"] if rows else "[]")
+
+
+@lru_cache(maxsize=8)
+def _glossary(rows: str) -> Glossary:
+    return Glossary(Correction(**row) for row in json.loads(rows))
 
 
 def add_links(transaction: Transaction, home: Home, links: Sequence[Link]) -> None:
-    acronyms = {link.mention.form for link in links if link.mention.is_acronym}
-    known = _definitions(transaction, home, acronyms)
-    for link in links:
-        if acronym := link.mention.defines:
-            known[acronym].add(_Definition(link.mention.form, link.passage, link.scope))
-    resolved = [_resolved(link, known) if link.mention.is_acronym else link for link in links]
-    _change(transaction, home, added=resolved)
-    _settle(transaction, home, _defined_by(links))
+    glossary = read_glossary(transaction, home)
+    _mark(transaction, home, glossary, links)
+    change(transaction, home, glossary, added=links)
 
 
 def remove_links(
@@ -60,118 +60,124 @@ def remove_links(
     """Take away all that these passages and sentences say about entities."""
     by_home: dict[Home, list[Link]] = defaultdict(list)
     for row in transaction.run("write/unlink", passages=list(passages), sentences=list(sentences)):
-        by_home[Home(row["corpus"], row["backend"])].append(_link(row))
+        by_home[Home(row["corpus"], row["backend"])].append(link_of(row))
     for home, links in by_home.items():
-        _change(transaction, home, removed=links)
-        _settle(transaction, home, _defined_by(links))
+        glossary = read_glossary(transaction, home)
+        _mark(transaction, home, glossary, links)
+        change(transaction, home, glossary, removed=links)
 
 
-def _defined_by(links: Iterable[Link]) -> set[str]:
-    return {link.mention.defines for link in links if link.mention.defines}
-
-
-def _definitions(
-    transaction: Transaction, home: Home, acronyms: Collection[str]
-) -> dict[str, set[_Definition]]:
-    found: dict[str, set[_Definition]] = defaultdict(set)
-    if acronyms:
-        for row in transaction.run("read/definitions", acronyms=list(acronyms), **home._asdict()):
-            found[row.pop("acronym")].add(_Definition(**row))
-    return found
-
-
-def _resolved(link: Link, known: dict[str, set[_Definition]]) -> Link:
-    """An acronym means what the nearest definitions say, if they agree. Else it stands alone."""
-    acronym = link.mention.short or ""
-    definitions = known[acronym]
-    meanings = (
-        {found.form for found in definitions if found.passage == link.passage}
-        or {found.form for found in definitions if found.scope == link.scope}
-        or {_everywhere(acronym, definitions) or _undefined(acronym)}
-    )
-    form = meanings.pop() if len(meanings) == 1 else acronym
-    return link._replace(mention=link.mention._replace(form=form))
-
-
-def _everywhere(acronym: str, definitions: Collection[_Definition]) -> str | None:
-    """The form that it has in the whole corpus, if it has but one."""
-    forms = {found.form for found in definitions}
-    if len(forms) == 1 and len(acronym) >= _SHORTEST_SHARED_ACRONYM:
-        return forms.pop()
-    return None if forms else _undefined(acronym)
-
-
-def _undefined(acronym: str) -> str:
-    return EVERYDAY_ACRONYMS.get(acronym, acronym)
-
-
-def _settle(transaction: Transaction, home: Home, acronyms: Collection[str]) -> None:
-    """Move the mentions of acronyms whose definitions have changed."""
-    if not acronyms:
-        return
-    known = _definitions(transaction, home, acronyms)
-    rows = [(acronym, _everywhere(acronym, known[acronym])) for acronym in acronyms]
-    moved = {}
-    for row in transaction.run("read/acronym_links", rows=rows, **home._asdict()):
-        link = _link(row)
-        if (target := _resolved(link, known)) != link:
-            moved[row["element"]] = link, target
-    if moved:
-        transaction.run("write/delete_links", elements=list(moved))
-        removed, added = zip(*moved.values(), strict=True)
-        _change(transaction, home, added=added, removed=removed)
-
-
-def _change(
-    transaction: Transaction, home: Home, added: Sequence[Link] = (), removed: Sequence[Link] = ()
+def unsettle(
+    transaction: Transaction, home: Home, forms: Iterable[str], if_known: Iterable[str] = ()
 ) -> None:
-    """Create the `added` edges, and account for them and for the `removed`, which are gone."""
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    rows = [
+        {"kg_key": home.name_key(form), "form": form, "entity": home.key(form), **home._asdict()}
+        | {block: home.name_key(text) for block, text in blocks(form).items()}
+        for form in sorted(forms)
+    ]
+    transaction.run("entities/unsettle", rows=rows, known=list(map(home.name_key, if_known)))
+
+
+def _mark(transaction: Transaction, home: Home, glossary: Glossary, links: Sequence[Link]) -> None:
+    """A plain term has no Name, unless it is also written as one, or the user has corrected it."""
+    mentions = [link.mention for link in links]
+    forms = {mention.form for mention in mentions}
+    named = {m.form for m in mentions if m.type or m.short or is_scoped(m.form)}
+    named |= {m.defines for m in mentions if m.defines} | (forms & glossary.forms)
+    if links:
+        unsettle(transaction, home, named, forms - named)
+
+
+def change(
+    transaction: Transaction,
+    home: Home,
+    glossary: Glossary,
+    added: Sequence[Link] = (),
+    removed: Sequence[Link] = (),
+    touched: Iterable[str] = (),
+) -> None:
+    """Create the `added` edges, and account for them and for the `removed`, which are gone.
+    The entities of the `touched` forms are described again too."""
+    spellings: dict[str, Counter[str]] = defaultdict(Counter, {form: Counter() for form in touched})
+    votes: dict[str, Counter[str | None]] = defaultdict(Counter)
     naming: Counter[tuple[str, str]] = Counter()
     for links, sign in ((added, 1), (removed, -1)):
-        for link in links:
-            spellings[link.mention.form][link.mention.text] += sign
-            if link.term:
-                naming[link.term, link.mention.form] += sign
+        for link in (link for link in links if not is_scoped(link.entity)):
+            is_mention = link.mention.stands_for is None
+            spellings[link.entity][link.mention.text] += sign * is_mention
+            votes[link.entity][link.mention.type] += sign
+            if link.term and is_mention:
+                naming[link.term, link.entity] += sign
     keys = {form: home.key(form) for form in spellings}
     for row in transaction.run("read/spellings", keys=list(keys.values())):
         spellings[row["form"]].update(dict(zip(row["aliases"], row["counts"], strict=True)))
+        votes[row["form"]].update(dict(zip(TYPES, row["votes"] or (), strict=False)))
 
-    entities = [_entity(keys[form], form, +counts) for form, counts in spellings.items() if +counts]
+    entities = [_entity(keys[f], f, +spellings[f], ballot(votes[f]), glossary) for f in spellings]
     transaction.run("write/entities", rows=entities, **home._asdict())
-    rows = [(link.sentence, keys[link.mention.form], _properties(link)) for link in added]
-    transaction.run("write/links", rows=rows)
+    for query, is_mention in (("write/links", True), ("entities/refer", False)):
+        own = [link for link in added if (link.mention.stands_for is None) == is_mention]
+        ends = (keys.get(link.entity) or home.name_key(link.entity) for link in own)
+        if rows := [
+            (link.sentence, end, _properties(link)) for link, end in zip(own, ends, strict=True)
+        ]:
+            transaction.run(query, rows=rows)
     changes = [(term, keys[form], change) for (term, form), change in naming.items() if change]
     transaction.run("write/naming", rows=changes)
     if unused := [keys[form] for form, counts in spellings.items() if not +counts]:
         transaction.run("write/delete_entities", keys=unused)
+    referring = {link.sentence or "" for link in (*added, *removed) if link.mention.stands_for}
+    restate(transaction, referring)
 
 
-def _entity(key: str, form: str, counts: Counter[str]) -> Row:
-    def preference(spelling: str) -> tuple[bool, bool, int, int, str]:
-        short = spelling.removesuffix("s").isupper()
-        return " " not in spelling, short, -counts[spelling], len(spelling), spelling
+def _entity(key: str, form: str, counts: Counter[str], votes: list[int], told: Glossary) -> Row:
+    own, bracket, qualifier = form.partition(" (")
+
+    def preference(spelling: str) -> tuple[bool, bool, bool, int, int, str]:
+        short, other = spelling.removesuffix("s").isupper(), form_of(spelling) != own
+        return other, " " not in spelling, short, -counts[spelling], len(spelling), spelling
 
     aliases = sorted(counts)
+    name = aliases[0] if len(aliases) == 1 else min(aliases, key=preference, default=own)
+    forms = [form, *(map(form_of, aliases) if told.types else ())]
+    kind = next(filter(None, map(told.types.get, forms)), None) or pooled(votes)
     return {
         "kg_key": key,
         "form": form,
-        "name": min(aliases, key=preference),
+        "name": told.spellings.get(form) or name + bracket + qualifier,
         "aliases": aliases,
         "counts": [counts[alias] for alias in aliases],
+        "type": kind,
+        "votes": votes if any(votes) else None,
+        "labels": [LABELS[kind]] if kind in LABELS else [],
     }
 
 
 def _properties(link: Link) -> Row:
-    text, _, score, short, defines = link.mention
-    given = {"text": text, "score": score, "short": short, "defines": defines, "term": link.term}
-    given |= {"passage": link.passage, "scope": link.scope if short or defines else None}
+    given = link.mention._asdict()
+    form = given.pop("form")
+    if link.target or is_acronym(form):
+        given["short"] = given["short"] or (form if link.mention.stands_for is None else None)
+    given |= {"passage": link.passage, "scope": link.scope, "term": link.term}
+    given |= {
+        "name": link.target and form,
+        "reason": link.reason or (link.mention.short and "passage"),
+    }
     return {name: value for name, value in given.items() if value is not None}
 
 
-def _link(row: Row) -> Link:
+def link_of(row: Row) -> Link:
+    """`row` has an edge's `properties`, its `sentence`, and the `form` of its end."""
     edge = row["properties"]
-    mention = Mention(
-        edge["text"], row["form"], edge["score"], *map(edge.get, ("short", "defines"))
+    form, is_moved = edge.get("name", row["form"]), "name" in edge
+    mention = Mention(edge["text"], form, *map(edge.get, Mention._fields[2:]))
+    return Link(
+        edge["passage"],
+        row["sentence"],
+        mention._replace(short=None) if mention.short == form else mention,
+        edge.get("scope", ""),
+        edge.get("term"),
+        *((row["form"], edge.get("reason")) if is_moved else (None, None)),
+        row.get("source") or "",
+        row.get("element", ""),
     )
-    return Link(edge["passage"], row["sentence"], mention, edge.get("scope", ""), edge.get("term"))

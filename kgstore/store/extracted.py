@@ -6,11 +6,11 @@ from typing import NamedTuple
 from kgstore.language.words import name_stems
 from kgstore.store.corpus import Corpus, Document
 from kgstore.store.database import Database, Row, Transaction
-from kgstore.store.entities import Home, Link, add_links, remove_links
+from kgstore.store.entities import Home, add_links, remove_links
 from kgstore.store.passages import attach_passages
 from kgstore.store.tuples import add_predicates, term_key
 from kgstore.values.documents import StoredPassage
-from kgstore.values.entities import Mention
+from kgstore.values.entities import Link, Mention
 from kgstore.values.tuples import Extraction
 
 USUAL_SIZE = 384
@@ -42,6 +42,8 @@ class PassageFacts(NamedTuple):
     """By sentence. Each comes with the term that it would be in a tuple."""
     tuples: Mapping[str, Sequence[Extraction]]
     """By sentence, but for those on which the extractor ran out of time."""
+    dates: Mapping[str, tuple[str | None, str | None]]
+    """By sentence, the date that it states, or a day with no year."""
 
 
 class Indexed(NamedTuple):
@@ -123,7 +125,8 @@ def write_passages(
         add_links(transaction, Home(corpus.name, corpus.backend), links)
 
         whole = [key for key in read if tuples.keys() >= set(needs[key].sentences)]
-        transaction.run("write/passages_read", keys=whole, entities=versions.entities)
+        dates = [(key, *date) for r in read.values() for key, date in r.dates.items() if any(date)]
+        transaction.run("write/passages_read", keys=whole, entities=versions.entities, dates=dates)
         rows = [
             (key, vector, "".join(map(padded, stems)), len(stems))
             for key, (vector, stems) in vectors.items()

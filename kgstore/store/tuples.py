@@ -1,6 +1,7 @@
 """Storing Open IE tuples, and the sentences that state them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from kgstore.core.errors import ChangedError
 from kgstore.core.keys import content_key
@@ -8,7 +9,7 @@ from kgstore.store.corpus import Corpus, sentence_properties
 from kgstore.store.database import Database, Transaction
 from kgstore.store.passages import hold_sentences
 from kgstore.values.documents import Sentence
-from kgstore.values.tuples import Extraction
+from kgstore.values.tuples import Argument, Extraction
 
 Extractions = Mapping[str, Sequence[Extraction] | None]
 """By the key of the sentence or hypothesis that states them. None: the extractor timed out."""
@@ -72,3 +73,25 @@ def add_predicates(transaction: Transaction, extractor: str, extractions: Extrac
     ]
     transaction.run("write/terms", rows=[(key, term) for term, key in term_keys.items()])
     transaction.run("write/predicates", rows=rows, extractor=extractor)
+
+
+def restate(transaction: Transaction, sentences: Collection[str]) -> None:
+    """Word these sentences' tuples again, with the names that their references now stand for."""
+    if not sentences:
+        return
+    rows = []
+    for row in transaction.run("entities/references", keys=list(sentences)):
+        names = {text.lower(): name for text, name in sorted(row["references"])}
+        arguments = tuple(Argument("", _with_names(text, names), "") for text in row["arguments"])
+        rows.append((row["key"], Extraction(row["predicate"], arguments, 0).text))
+    transaction.run("entities/restate", rows=rows)
+
+
+def _with_names(text: str, names: Mapping[str, str]) -> str:
+    if not names:
+        return text
+    words = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    pattern = rf"(?<![\w-])(?i:{words})(?![\w-])"
+    return re.sub(
+        pattern, lambda w: w[0] if w[0].isupper() else names.get(w[0].lower(), w[0]), text
+    )

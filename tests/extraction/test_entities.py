@@ -4,8 +4,8 @@ import pytest
 
 from kgstore.extraction.entities.acronyms import definitions
 from kgstore.extraction.entities.finder import find_entities
-from kgstore.extraction.entities.forms import form_of, forms_to_try
 from kgstore.extraction.entities.mentions import Text
+from kgstore.language.forms import form_of, forms_to_try
 from kgstore.values.documents import CODE, PROSE, ROW
 from kgstore.values.entities import EVERYDAY_ACRONYMS
 

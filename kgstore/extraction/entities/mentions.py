@@ -4,17 +4,19 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from kgstore.extraction.entities.acronyms import definitions
-from kgstore.extraction.entities.forms import form_of, is_acronym, is_ordinary
-from kgstore.extraction.entities.names import SURE, Span, names
+from kgstore.extraction.entities.acronyms import definitions, given_alias
+from kgstore.extraction.entities.names import POSSIBLE, SINGLE, SURE, Span, names
 from kgstore.extraction.entities.terms import identifiers, key_terms
+from kgstore.language.forms import form_of, is_acronym, is_ordinary
 from kgstore.values.documents import CODE
-from kgstore.values.entities import Mention
+from kgstore.values.entities import OTHER, Mention
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 _LONGEST_NAME = 120
+_SITE = re.compile(r"[a-z][\w.-]+\.(?:org|com|net|io|dev|gov|edu)")
+_HANDLE = re.compile(r"(?<![\w.@])@[A-Za-z][\w-]{1,38}(?![\w@/(]|\.\w)")
 
 
 class Text(NamedTuple):
@@ -24,9 +26,13 @@ class Text(NamedTuple):
     """Its parse. Without one, it gives no common nouns."""
 
 
-def mention(spelling: str, score: float, defines: str | None = None) -> Mention:
+def mention(
+    spelling: str, score: float, defines: str | None = None, *, proper: bool = False
+) -> Mention:
+    """A `proper` name has the type `other` until the recogniser has read it."""
     form = form_of(spelling)
-    return Mention(spelling, form, score, form if is_acronym(form) else None, defines)
+    proper = proper or is_acronym(form) or bool(_SITE.fullmatch(spelling))
+    return Mention(spelling, form, score, None, defines, OTHER if proper else None)
 
 
 def mentions_in(sentence: Text) -> list[Mention]:
@@ -39,12 +45,15 @@ def mentions_in(sentence: Text) -> list[Mention]:
         links = [Span(*link.span(), 0) for link in re.finditer(r"\S*(?:://|www\.|@)\S*", text)]
         named = list(_outside(names(text, tags), code + links))
         for start, end, score in named:
-            found.append((start, mention(text[start:end], score)))
+            alias = given_alias(text, start, end) if score > POSSIBLE else None
+            found.append((start, mention(text[start:end], score, alias, proper=True)))
+        found += [(h.start(), mention(h[0], SINGLE, proper=True)) for h in _HANDLE.finditer(text)]
         for start, end, score in _outside(key_terms(doc) if doc else (), code + links):
             if not any(name.start <= start and end <= name.end for name in named):
                 found.append((start, mention(_as_mid_sentence(text, start, end), score)))
         for acronym, start, end in definitions(text):
-            found.append((start, mention(_as_mid_sentence(text, start, end), SURE, acronym)))
+            long = _as_mid_sentence(text, start, end)
+            found.append((start, mention(long, SURE, acronym, proper=long[0].isupper())))
     found.sort(key=lambda placed: (placed[0], -len(placed[1].text)))
     return distinct(mention for _, mention in found)
 

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from kgstore.extraction.entities import vocabulary
-from kgstore.extraction.entities.forms import NUMERAL, is_ordinary
-from kgstore.language import english
+from kgstore.language import english, vocabulary
+from kgstore.language.forms import NUMERAL, is_ordinary
 
 SURE, SINGLE, LIKELY, POSSIBLE = 1.0, 0.8, 0.6, 0.3
 _SUFFIX = r"-(?:[a-z]+ed|born|held|led|made|built|speaking|language|like|style|specific)\b"
@@ -17,6 +16,10 @@ _POSSESSIVE = re.compile(r"['’]s?$")
 _TITLES = vocabulary.HONORIFICS | vocabulary.OFFICES
 _GRAMMAR = english.FUNCTION_WORDS - english.words("a i us it who of and the for")
 _MOST_WORDS = 14
+_MEASURES = english.words(
+    """second minute hour day week month year time byte bit meter metre mile pound percent point
+    pixel degree core thread million billion kbp mbp gbp kib mib gib"""
+)
 
 
 class Span(NamedTuple):
@@ -95,6 +98,8 @@ def _is_name_word(
     text: str, word: _Word, before: _Word | None, after: _Word | None, *, in_run: bool
 ) -> bool:
     capital_next = after is not None and after.text[0].isupper()
+    if _is_coined(word.text):
+        return True
     if word.text[0].isdigit():
         if not word.text.replace(".", "").isdigit():
             return capital_next and not word.text.endswith("0s")  # 75th Ranger Regiment
@@ -123,6 +128,12 @@ def _is_name_word(
     if after and capital_next and after.text not in vocabulary.HONORIFICS:
         return not word.tag.startswith("VB") and word.tag != "CD"
     return word.tag == "NNP" and not english.can_be_verb(word.text)
+
+
+def _is_coined(word: str) -> bool:
+    """As "12tides" and "4Wheel" are, but not "24hours"."""
+    found = re.fullmatch(r"\d{1,3}([a-z]{5,}|[A-Z][a-z]{2,})(?:['’]s?)?", word)
+    return bool(found and found[1].lower().removesuffix("s") not in _MEASURES)
 
 
 def _readings(text: str, runs: list[_Run]) -> Iterator[Span]:
@@ -199,6 +210,8 @@ def _name(text: str, words: _Run, score: float) -> Iterator[Span]:
 
 
 def _stands_alone(word: str, tag: str) -> bool:
+    if _is_coined(word):
+        return True
     if len(word) < 2 or word[0].isdigit() or NUMERAL.fullmatch(word) or re.match("I['’]", word):
         return False
     if word in vocabulary.CALENDAR | vocabulary.OFFICES | vocabulary.ABBREVIATIONS:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from kgstore.extraction.entities import vocabulary
-from kgstore.extraction.entities.forms import form_of, is_personal, without_title
 from kgstore.extraction.entities.names import LIKELY, POSSIBLE, SINGLE
-from kgstore.values.entities import Mention
+from kgstore.language import vocabulary
+from kgstore.language.forms import form_of, is_personal, without_title
+from kgstore.values.entities import PERSON, Mention
 
 _AS_PLACE_OR_THING = r"\b(?i:the|an?|in|at|near|from|Mrs\.?) {0}\b|\b{0}(?:, | )[A-Z]"
 
@@ -33,7 +33,7 @@ def with_full_names(
         elif len(words) == 1 and len(bearers.get(surname := words[0], ())) == 1:
             elsewise = re.search(_AS_PLACE_OR_THING.format(re.escape(surname)), passage)
             if surname in introduced and not surname.isupper() and not elsewise:
-                return Mention(surname, introduced[surname], SINGLE, form_of(surname))
+                return Mention(surname, introduced[surname], SINGLE, form_of(surname), type=PERSON)
         return found
 
     return [[resolved(found) for found in mentions] for mentions in whole]

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from kgstore.extraction.entities import vocabulary
-from kgstore.extraction.entities.forms import form_of, is_ordinary
 from kgstore.extraction.entities.names import Span
-from kgstore.language import english
+from kgstore.language import english, vocabulary
+from kgstore.language.forms import form_of, is_ordinary
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token

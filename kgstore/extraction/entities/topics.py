@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from kgstore.extraction.entities import vocabulary
-from kgstore.extraction.entities.forms import form_of, is_ordinary
 from kgstore.extraction.entities.mentions import Text, distinct, mention, mentions_in
 from kgstore.extraction.entities.names import SINGLE
-from kgstore.language import english
+from kgstore.language import english, vocabulary
+from kgstore.language.forms import form_of, is_ordinary
 from kgstore.values.documents import PROSE
 from kgstore.values.entities import Mention
 

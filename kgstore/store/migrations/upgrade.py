@@ -7,13 +7,14 @@ from kgstore.core.progress import log
 from kgstore.runtime import folders
 from kgstore.runtime.backup import backup
 from kgstore.store.database import FORMAT, Database
-from kgstore.store.migrations import corpus, graphs, names, sections
+from kgstore.store.migrations import corpus, entities, graphs, names, sections
 from kgstore.store.migrations.step import schema
 
 _COPY = "format-{}.dump"
 # In order. A new store takes them too, so that it cannot differ from an upgraded one.
 STEPS = [schema("create"), *corpus.STEPS, *map(schema, ("entities", "readings", "stories"))]
 STEPS += [*graphs.STEPS, *names.STEPS, *sections.STEPS]
+STEPS += entities.STEPS
 
 
 def run_pending_steps(database: Database, *, backed_up: bool = False) -> None:

@@ -6,12 +6,17 @@ HONORIFICS = words("Dr Prof Professor Mr Mrs Ms Miss Sir Dame Rev Hon Gen Col Lt
 OFFICES = words(
     """President Vice Prime Minister Chancellor Senator Governor Mayor Secretary Judge Justice
     General Admiral Colonel Major Captain Lieutenant Sergeant King Queen Emperor Empress Prince
-    Princess Bishop Archbishop Cardinal Reverend Doctor Director Chairman CEO"""
+    Princess Bishop Archbishop Cardinal Reverend Doctor Director Chairman CEO Chair Councillor
+    Councilor Cllr Councilmember Commissioner Trustee Alderman"""
 )
 ABBREVIATIONS = HONORIFICS - words("Professor Miss Sir Dame") | words(
     "St Mt Ft No Vol Bros Dept Univ Fed Reg Stat Pub Bankr Civ Crim v vs"
 )
 COMPANY_ENDINGS = words("Inc Ltd LLC GmbH plc")
+LEGAL_FORMS = words(
+    """inc incorporated ltd limited llc llp lp plc gmbh ag sa nv bv ab oy pty pte proprietary corp
+    corporation co"""
+)
 GIVEN_NAMES = words(
     """Bill Bob Carol Chuck Dawn Don Earl Frank Gene Grace Grant Guy Harry Jack Jay Jean Jimmy Ken
     Marc Maria Mark Martin Max Mike Nick Pat Peter Ray Rick Rob Robin Rose Roger Sally Sue Ted Tom

@@ -4,15 +4,16 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from kgstore.extraction.entities import vocabulary
-from kgstore.language import english
+from kgstore.language import english, vocabulary
 from kgstore.values.entities import EVERYDAY_ACRONYMS
 
 _LONGEST_ACRONYM = 5  # a longer word in capitals is more often shouted than abbreviated
 _DOTTED = re.compile(r"\b(?:[A-Z]\.)+[A-Z]\b\.?")
-_CODE = re.compile(r"[-./~$]\S*|\S*_\S*|[a-z]\S*[./:]\w\S*")
+_CODE = re.compile(r"[-./~$@]\S*|\S*_\S*|[a-z]\S*[./:]\w\S*")
 _WORD = re.compile(r"\d+(?:\.\d+)+|[^\W_]+[+#]*")
 _NAME_WORD = re.compile(r"[^\W\da-z](?:[^\W\d]|[-'’])*")
+_WITH_LINK = re.compile(r"[A-Z]{1,2}[oi][A-Z]{1,2}")  # DoD, IoT
+_QUALIFIED = re.compile(r"(.+?) ?\(([^()]+)\)")
 NUMERAL = re.compile(r"[IVX]+")
 
 
@@ -57,6 +58,8 @@ def _word_form(word: str) -> str:
         word = word[:-1]
     if word.isupper() and word.isalpha() and len(word) <= _LONGEST_ACRONYM:
         return word
+    if _WITH_LINK.fullmatch(word):
+        return word.upper()
     if word.islower():
         return _singular(word.casefold())
     return word.capitalize() if is_ordinary(word) else word.casefold()
@@ -100,8 +103,18 @@ def is_personal(words: list[str]) -> bool:
     return len(first) == 1 or first in vocabulary.GIVEN_NAMES or not is_ordinary(first)
 
 
+def namesake_form(form: str, qualifier: str) -> str:
+    return f"{form} ({' '.join(qualifier.lower().split())})"
+
+
+def entity_form(typed: str) -> str:
+    """Unlike a mention, an entity's name may tell it from a namesake: "John Smith (violinist)"."""
+    found = _QUALIFIED.fullmatch(typed.strip())
+    return namesake_form(form_of(found[1]), found[2]) if found else form_of(typed)
+
+
 def forms_to_try(typed: str) -> list[str]:
     """For a name that a user typed: its own form first, then those of its other cases."""
     cases = (typed, typed.lower(), typed.title(), typed.upper())
-    forms = [form_of(case) for case in cases]
+    forms = [*map(entity_form, cases), form_of(typed)]
     return list(dict.fromkeys([*forms, *filter(None, map(EVERYDAY_ACRONYMS.get, forms))]))

@@ -1,0 +1,2 @@
+MATCH (glossary:Glossary {kg_key: $key})
+RETURN glossary.rows AS rows

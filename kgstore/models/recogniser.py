@@ -1,0 +1,82 @@
+"""The recogniser: which type of thing a proper name is.
+
+It is one linear layer over the text encoder's vector of the name, and over the words in and around
+it. The encoder reads each distinct name once, which costs a small part of tagging every word.
+"""
+
+import re
+import zlib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from kgstore.language import english
+from kgstore.models.encoder import TextEncoder
+from kgstore.models.engines.engine import Floats
+from kgstore.values.entities import TYPES
+
+WEIGHTS = Path(__file__).parent / "weights" / "types" / "types.safetensors"
+BUCKETS = 2**13
+_TOKEN = re.compile(r"['’]s\b|\w+|[^\w\s]")
+_NEAR = 60
+
+
+def types_of(encoder: TextEncoder, names: Sequence[tuple[str, str]]) -> list[str]:
+    """Each is a name and a text that holds it."""
+    weights = _weights()
+    meanings = encoder.encode([name for name, _ in names]) @ weights["meaning"] if names else ()
+    return [
+        TYPES[int(np.argmax(meaning + weights["words"][features(*pair)].sum(0)))]
+        for pair, meaning in zip(names, meanings, strict=True)
+    ]
+
+
+def features(name: str, text: str) -> list[int]:
+    found = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text)
+    start, end = found.span() if found else (0, len(text))
+    *_, third, second, before = ["^"] * 3 + _tokens(text[max(0, start - _NEAR) : start])
+    after, later, *_ = _tokens(text[end : end + _NEAR]) + ["$"] * 2
+    words, known = name.lower().split(), "".join(map(_known, name.split()[:4]))
+    named = {
+        "bias": "",
+        "before": before,
+        "second": second,
+        "third": third,
+        "two before": f"{second} {before}",
+        "after": after,
+        "later": later,
+        "two after": f"{after} {later}",
+        "first": words[0],
+        "last": words[-1] if len(words) > 1 else "",
+        "ending": words[-1][-3:],
+        "shape": _shape(name),
+        "known": known,
+        "known after": f"{known} {before}",
+    }
+    return [zlib.crc32(f"{key}={value}".encode()) % BUCKETS for key, value in named.items()]
+
+
+@cache
+def _weights() -> dict[str, Floats]:
+    return {name: rows.astype(np.float32) for name, rows in load_file(WEIGHTS).items()}
+
+
+def _tokens(text: str) -> list[str]:
+    return ["0" if t[0].isdigit() else t.replace("’", "'") for t in _TOKEN.findall(text.lower())]
+
+
+def _known(word: str) -> str:
+    """An ordinary word, a name that the dictionary has, or neither."""
+    return "w" if english.lemmas(word) else "n" if english.is_known(word) else "?"
+
+
+def _shape(name: str) -> str:
+    letters = (
+        "X" if c.isupper() else "x" if c.isalpha() else "0" if c.isdigit() else c for c in name
+    )
+    return re.sub(r"(X)X+|(.)\2+", lambda run: run[1] * 2 if run[1] else run[2], "".join(letters))[
+        :12
+    ]
