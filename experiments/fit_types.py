@@ -29,15 +29,18 @@ from kgstore.core.keys import content_key
 from kgstore.documents.reading import read
 from kgstore.extraction import syntax
 from kgstore.extraction.entities.mentions import Text, mentions_in
+from kgstore.extraction.entities.terms import key_terms
 from kgstore.extraction.trees import parse
+from kgstore.language.forms import is_ordinary
+from kgstore.language.vocabulary import KINDS
 from kgstore.models import recogniser
 from kgstore.models.encoder import TextEncoder
 from kgstore.runtime import folders, hub
-from kgstore.values.entities import ORGANISATION, OTHER, PERSON, PLACE, PRODUCT, TYPES
+from kgstore.values.entities import ORGANISATION, OTHER, PERSON, PLACE, PRODUCT, TYPES, UNREAD
 
 LABELS = {"PER": PERSON, "PERSON": PERSON, "ORG": ORGANISATION, "PRODUCT": PRODUCT}
 LABELS |= dict.fromkeys(("LOC", "GPE", "FAC"), PLACE)
-QUESTIONS, USES, MADE_UP = 220, 4, 12
+QUESTIONS, USES, MADE_UP = 220, 3, 10
 chance = random.Random(0)
 
 
@@ -65,7 +68,7 @@ def spacy_small():
 
 def names_in(texts):
     docs = zip(texts, parse(texts), strict=True)
-    return [[m for m in mentions_in(Text(t, "prose", doc)) if m.type] for t, doc in docs]
+    return [[m for m in mentions_in(Text(t, "prose", doc)) if m.type == UNREAD] for t, doc in docs]
 
 
 def taught(texts):
@@ -76,11 +79,27 @@ def taught(texts):
     for text, names, spans in zip(
         texts, names_in(texts), json.loads(kept.read_text()), strict=True
     ):
-        for name in (mention.text for mention in names if mention.text in text):
+        for name in (
+            m.text for m in names if m.text in text and (m.score > 0.3 or " " not in m.text)
+        ):
             start = text.index(name)
             met = [span for span in spans if span[0] < start + len(name) and start < span[1]]
+            if met and met[0][2] == "MISC" and " " not in name and not is_ordinary(name):
+                continue  # it may well be a product
             if not met or text[met[0][0] : met[0][1]].removeprefix("The ").strip(".") == name:
                 yield name, text, LABELS.get(met[0][2], OTHER) if met else OTHER
+
+
+def capitalised(texts):
+    """Headings and contracts give capitals to ordinary words, which stay `other`."""
+    terms = {}
+    for text, doc in zip(texts, parse(texts), strict=True):
+        for start, end, _ in key_terms(doc):
+            for term in (text[start:end], text[start:end].split()[-1]):
+                if all(map(is_ordinary, term.split())) and term.split()[-1].title() not in KINDS:
+                    terms[term.title()] = text.replace(term, term.title())
+    for number, (term, text) in enumerate(terms.items()):
+        yield term, text if number % 4 else term, OTHER
 
 
 def written():
@@ -91,7 +110,7 @@ def written():
     for kind in TYPES:
         own = parts[f"{kind} sentences"]
         for name in parts[kind]:
-            for text in [*chance.sample(own, USES - 1), chance.choice(parts["any sentences"])]:
+            for text in chance.sample(own, USES) + chance.sample(parts["any sentences"], USES):
                 yield name, text.replace("_", name), kind
         for text in own * (MADE_UP if kind != OTHER else 0):
             first, second = chance.sample(parts["syllables"], 2)
@@ -104,7 +123,8 @@ def fit(passages, questions, *files):
     needed = {key for line in lines for key in json.loads(line)["supports"]}
     records = (p for p in read(Path(passages), "utf-8", print) if p.record in needed)
     texts = [s.text for p in records for s in p.statements[:3] if len(s.text) < 600]
-    rows = [*taught(texts + sentences_of(files)), *written()]
+    texts += sentences_of(files)
+    rows = [*taught(texts), *capitalised(texts), *written()]
     chance.shuffle(rows)
     vectors = torch.tensor(TextEncoder.load(BuildOptions()).encode([row[0] for row in rows]))
     words = torch.tensor([recogniser.features(name, text) for name, text, _ in rows])
@@ -117,7 +137,7 @@ def fit(passages, questions, *files):
         optimizer.zero_grad()
         logits = vectors @ meaning + table[words].sum(1)
         total = torch.nn.functional.cross_entropy(logits, gold, reduction="sum")
-        (total := total + 0.12 * meaning.square().sum() + 0.6 * table.square().sum()).backward()
+        (total := total + 0.05 * meaning.square().sum() + 1.0 * table.square().sum()).backward()
         return total
 
     optimizer.step(loss)

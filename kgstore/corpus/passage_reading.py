@@ -1,6 +1,6 @@
 """Finding the tuples and the entities of passages, from one parse."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from kgstore.core.keys import content_key
@@ -9,14 +9,13 @@ from kgstore.extraction import arguments
 from kgstore.extraction.context import MAX_SENTENCE_CHARACTERS
 from kgstore.extraction.entities.finder import Found, find_entities
 from kgstore.extraction.entities.mentions import Text
-from kgstore.extraction.entities.namesakes import role_of
 from kgstore.extraction.entities.references import with_references
 from kgstore.extraction.entities.stated_dates import stated_date
+from kgstore.extraction.entities.types import to_type, with_types
 from kgstore.extraction.extractor import extract_distinct
 from kgstore.extraction.rows import row_tuples
 from kgstore.store.extracted import PassageFacts
 from kgstore.values.documents import CODE, ROW, Sentence, StoredPassage
-from kgstore.values.entities import OTHER, PERSON, Mention
 from kgstore.values.options import HardwareOptions
 from kgstore.values.tuples import Extraction
 
@@ -69,7 +68,9 @@ def facts_of(options: HardwareOptions, passages: Sequence[Parsed]) -> dict[str, 
     from kgstore.models.encoder import using_encoder
     from kgstore.models.recogniser import types_of
 
-    names = list(dict.fromkeys(name for parsed in passages for name in _names(parsed)))
+    names = list(
+        dict.fromkeys(name for parsed in passages for name in to_type(parsed.texts, parsed.found))
+    )
     with using_encoder(options) as encoder:
         types = dict(zip(names, types_of(encoder, names), strict=True))
     return {parsed.passage.key: _facts(parsed, types) for parsed in passages}
@@ -95,33 +96,16 @@ def _parsed(extractor: str, sentences: Sequence[Sentence]) -> tuple[dict[str, "D
     return docs | dict(zip(rest, trees.parse(list(rest.values())), strict=True)), tuples
 
 
-def _names(parsed: Parsed) -> Iterator[tuple[str, str]]:
-    yield from ((topic.text, topic.text) for topic in parsed.found.topics if topic.type)
-    for text, mentions in zip(parsed.texts, parsed.found.mentions, strict=True):
-        yield from ((mention.text, text.text) for mention in mentions if mention.type == OTHER)
-
-
-def _typed(mention: Mention, text: str, types: Mapping[tuple[str, str], str]) -> Mention:
-    if mention.type != OTHER:
-        return mention
-    kind = types[mention.text, text]
-    role = role_of(mention.text, text) if kind == PERSON and " " in mention.form else None
-    return mention._replace(type=kind, role=role)
-
-
 def _facts(parsed: Parsed, types: Mapping[tuple[str, str], str]) -> PassageFacts:
     document, passage, texts, found, tuples = parsed
     # Records of one title are parts of one text.
     scope = content_key(document, passage.record and (passage.title or passage.record))[:12]
-    typed = [
-        [_typed(mention, text.text, types) for mention in own]
-        for text, own in zip(texts, found.mentions, strict=True)
-    ]
+    topics, typed = with_types(texts, found, types)
     keys = [sentence.key for sentence in passage.sentences]
     mentions = dict(zip(keys, with_references(passage.title, scope, texts, typed), strict=True))
     return PassageFacts(
         scope,
-        [_typed(topic, topic.text, types) for topic in found.topics],
+        topics,
         {key: [(m, arguments.term(m.text)) for m in own] for key, own in mentions.items()},
         {key: own for key in keys if (own := tuples.get(key)) is not None},
         {

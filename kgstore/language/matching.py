@@ -122,7 +122,7 @@ def abbreviates(short: str, long: str) -> bool:
         spelt = spell(words[0], rest) if len(words[0]) > 1 else ()
         return any(match(words[1:], left) for left in spelt)
 
-    return short != long and match(_words(short), _words(long))
+    return len(_words(short)) < len(_words(long)) and match(_words(short), _words(long))
 
 
 def _words(form: str) -> list[str]:

@@ -20,7 +20,9 @@ LEGAL_FORMS = words(
 GIVEN_NAMES = words(
     """Bill Bob Carol Chuck Dawn Don Earl Frank Gene Grace Grant Guy Harry Jack Jay Jean Jimmy Ken
     Marc Maria Mark Martin Max Mike Nick Pat Peter Ray Rick Rob Robin Rose Roger Sally Sue Ted Tom
-    Victor Will Billy Bobby Johnny Terry Warren"""
+    Victor Will Billy Bobby Johnny Terry Warren Brad Cliff Daisy Dale Deb Dick Drew Eve Glen Hank
+    Hazel Heather Holly Iris Ivy Jenny Josh Joy Lance Lily Matt Molly Patty Penny Randy Rich Ruth
+    Sandy Sherry Timothy Tony Wade"""
 )
 """Those that the dictionary has as ordinary words."""
 NO_GIVEN_NAMES = words(
@@ -40,7 +42,8 @@ KINDS = words(
     Parliament Party Peninsula Pictures Press Prize Productions Program Project Province Radio
     Railway Records Region Republic River Road School Sea Series Server Service Services Show
     Society Square Stadium State States Station Street Studio Studios System Systems Team
-    Television Theatre Theme Times Tower Township Union United University Valley War Works"""
+    Television Theatre Theme Times Tower Township Union United University Valley War Workgroup
+    Works"""
 )
 """They end the name of a place, a body or a work, and so not a person's."""
 PARTICLES = words("de del della der den di da do dos du des la le van von y al el bin ibn upon zu")

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
-from kgstore.language import english
+from kgstore.language import english, vocabulary
 from kgstore.models.encoder import TextEncoder
 from kgstore.models.engines.engine import Floats
 from kgstore.values.entities import TYPES
@@ -55,6 +55,9 @@ def features(name: str, text: str) -> list[int]:
         "shape": _shape(name),
         "known": known,
         "known after": f"{known} {before}",
+        "ordinary": f"{set(known) == {'w'}} {min(len(words), 3)} {_kind(name.split()[-1])}",
+        "given": name.split()[0] in vocabulary.GIVEN_NAMES,
+        "humps": bool(re.search(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}", name)) and len(words) == 1,
     }
     return [zlib.crc32(f"{key}={value}".encode()) % BUCKETS for key, value in named.items()]
 
@@ -71,6 +74,12 @@ def _tokens(text: str) -> list[str]:
 def _known(word: str) -> str:
     """An ordinary word, a name that the dictionary has, or neither."""
     return "w" if english.lemmas(word) else "n" if english.is_known(word) else "?"
+
+
+def _kind(word: str) -> str:
+    if word.lower().strip(".") in vocabulary.LEGAL_FORMS:
+        return "firm"
+    return "kind" if word.title() in vocabulary.KINDS else ""
 
 
 def _shape(name: str) -> str:

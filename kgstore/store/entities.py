@@ -17,7 +17,18 @@ from kgstore.language.glossary import Glossary
 from kgstore.language.matching import blocks, is_scoped
 from kgstore.store.database import Database, Row, Transaction
 from kgstore.store.tuples import restate
-from kgstore.values.entities import LABELS, TYPES, Correction, Link, Mention, ballot, pooled
+from kgstore.values.entities import (
+    EVERYDAY_ACRONYMS,
+    LABELS,
+    OTHER,
+    PRODUCT,
+    TYPES,
+    Correction,
+    Link,
+    Mention,
+    ballot,
+    pooled,
+)
 
 
 class Home(NamedTuple):
@@ -82,7 +93,7 @@ def _mark(transaction: Transaction, home: Home, glossary: Glossary, links: Seque
     """A plain term has no Name, unless it is also written as one, or the user has corrected it."""
     mentions = [link.mention for link in links]
     forms = {mention.form for mention in mentions}
-    named = {m.form for m in mentions if m.type or m.short or is_scoped(m.form)}
+    named = {m.form for m in mentions if m.type is not None or m.short or is_scoped(m.form)}
     named |= {m.defines for m in mentions if m.defines} | (forms & glossary.forms)
     if links:
         unsettle(transaction, home, named, forms - named)
@@ -105,7 +116,11 @@ def change(
         for link in (link for link in links if not is_scoped(link.entity)):
             is_mention = link.mention.stands_for is None
             spellings[link.entity][link.mention.text] += sign * is_mention
-            votes[link.entity][link.mention.type] += sign
+            # An acronym's letters say little of what it stands for.
+            votes[link.entity][link.mention.type] += sign * (
+                not (link.target and is_acronym(link.mention.form))
+                or link.mention.form in EVERYDAY_ACRONYMS
+            )
             if link.term and is_mention:
                 naming[link.term, link.entity] += sign
     keys = {form: home.key(form) for form in spellings}
@@ -140,7 +155,14 @@ def _entity(key: str, form: str, counts: Counter[str], votes: list[int], told: G
     aliases = sorted(counts)
     name = aliases[0] if len(aliases) == 1 else min(aliases, key=preference, default=own)
     forms = [form, *(map(form_of, aliases) if told.types else ())]
-    kind = next(filter(None, map(told.types.get, forms)), None) or pooled(votes)
+    kind = pooled(votes)
+    # "Symlink" opens a sentence now and then. Only products go by names in lower case.
+    if (
+        kind != PRODUCT
+        and 2 * sum(counts[a] for a in aliases if a.isalpha() and a.islower()) > counts.total()
+    ):
+        kind = OTHER
+    kind = next(filter(None, map(told.types.get, forms)), kind)
     return {
         "kg_key": key,
         "form": form,

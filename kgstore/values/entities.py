@@ -10,6 +10,8 @@ PERSON, ORGANISATION, PLACE, PRODUCT, OTHER = TYPES = (
     "product",
     "other",
 )
+UNREAD = ""
+"""In place of a type, for a proper name that the recogniser has not read."""
 LABELS = {kind: f"{kind.capitalize()}Entity" for kind in TYPES if kind != OTHER}
 """An entity's second label, by which Browser colours it."""
 EVERYDAY_ACRONYMS = {
@@ -97,8 +99,9 @@ class Correction(NamedTuple):
 
 
 def pooled(votes: Sequence[int]) -> str:
-    """The commonest type; of equals, the first."""
-    return TYPES[votes.index(max(votes))] if any(votes) else OTHER
+    """The commonest type. `other` is also what a sentence gives that has no clue, so it counts half."""
+    weights = [count / (1 + (kind == OTHER)) for kind, count in zip(TYPES, votes, strict=False)]
+    return TYPES[weights.index(max(weights))] if any(weights) else OTHER
 
 
 def ballot(counts: Mapping[str | None, int]) -> list[int]:

@@ -9,7 +9,7 @@ from kgstore.extraction.entities.names import POSSIBLE, SINGLE, SURE, Span, name
 from kgstore.extraction.entities.terms import identifiers, key_terms
 from kgstore.language.forms import form_of, is_acronym, is_ordinary
 from kgstore.values.documents import CODE
-from kgstore.values.entities import OTHER, Mention
+from kgstore.values.entities import UNREAD, Mention
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -29,10 +29,9 @@ class Text(NamedTuple):
 def mention(
     spelling: str, score: float, defines: str | None = None, *, proper: bool = False
 ) -> Mention:
-    """A `proper` name has the type `other` until the recogniser has read it."""
     form = form_of(spelling)
     proper = proper or is_acronym(form) or bool(_SITE.fullmatch(spelling))
-    return Mention(spelling, form, score, None, defines, OTHER if proper else None)
+    return Mention(spelling, form, score, None, defines, UNREAD if proper else None)
 
 
 def mentions_in(sentence: Text) -> list[Mention]:

@@ -15,6 +15,7 @@ _QUOTED = re.compile(r"[\"“] ?(?=([A-Z0-9][^\"“”]{0,80}?)[,.]? ?[\"”](?!
 _POSSESSIVE = re.compile(r"['’]s?$")
 _TITLES = vocabulary.HONORIFICS | vocabulary.OFFICES
 _GRAMMAR = english.FUNCTION_WORDS - english.words("a i us it who of and the for")
+_GREETINGS = english.words("Thanks Welcome Congratulations Dear Hi Hello Ping Neither Either")
 _MOST_WORDS = 14
 _MEASURES = english.words(
     """second minute hour day week month year time byte bit meter metre mile pound percent point
@@ -118,6 +119,8 @@ def _is_name_word(
     # The first word of a sentence or a cell has its capital anyway.
     if word.text.lower() in english.FUNCTION_WORDS or word.tag[:2] in ("IN", "RB", "PR", "DT"):
         return False
+    if word.text in _GREETINGS or (capital_next and _is_deed(word.text, after)):
+        return False
     parts = _POSSESSIVE.sub("", word.text).split("-")
     if not all(map(is_ordinary, parts)):
         return capital_next or not word.tag.startswith(("VB", "JJ"))
@@ -128,6 +131,16 @@ def _is_name_word(
     if after and capital_next and after.text not in vocabulary.HONORIFICS:
         return not word.tag.startswith("VB") and word.tag != "CD"
     return word.tag == "NNP" and not english.can_be_verb(word.text)
+
+
+def _is_deed(word: str, after: _Word | None) -> bool:
+    """As minutes have it: "Appointed Mira Okafor". "United Airlines" is a name."""
+    named = after is not None and _is_given(_POSSESSIVE.sub("", after.text))
+    return named and word.endswith("ed") and english.can_be_verb(word)
+
+
+def _is_given(word: str) -> bool:
+    return word in vocabulary.GIVEN_NAMES or not is_ordinary(word)
 
 
 def _is_coined(word: str) -> bool:
@@ -172,7 +185,8 @@ def _bond(text: str, left: _Run, right: _Run) -> float:
     closed = left[-1].text in vocabulary.KINDS
     if link[0] == "for" and closed:
         return LIKELY
-    if (closed and len(left) > 1) or not any(ordinary) or link[0] == "by":
+    unrelated = _is_given(left[-1].text) and _is_given(right[0].text)
+    if (closed and len(left) > 1) or unrelated or link[0] == "by":
         return 0
     if len(left) == 1 and all(ordinary) and link in (["and"], ["for"], ["on"]):
         return LIKELY

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from kgstore.values.entities import PERSON, PLACE, Link
+from kgstore.language import english
+from kgstore.values.entities import PERSON, PLACE, UNREAD, Link
 
 Around = Callable[[Sequence[Link]], set[str]]
 """The forms of the other names in these links' passages."""
@@ -52,9 +53,12 @@ def by_scope(links: Iterable[Link]) -> dict[str, list[Link]]:
 
 def _by_type(scopes: dict[str, list[Link]], around: Around) -> dict[str, str]:
     """A person and a place. The one that fewer texts speak of gets the qualifier."""
-    types = {scope: {link.mention.type for link in own} - {None} for scope, own in scopes.items()}
+    types = {
+        scope: {link.mention.type for link in own} - {None, UNREAD} for scope, own in scopes.items()
+    }
     sides = {kind: [s for s in scopes if types[s] == {kind}] for kind in (PERSON, PLACE)}
-    if not all(sides.values()):
+    # Of a word that it has never seen, the recogniser may say anything.
+    if not all(sides.values()) or not english.is_known(next(iter(scopes.values()))[0].mention.form):
         return {}
     people, places = ([link for s in side for link in scopes[s]] for side in sides.values())
     if around(people) & around(places):

@@ -33,6 +33,9 @@ _OWN_TITLE = (
     r"(?:^|\W){0}(?:['’]s)? (?:[\w-]+ )?(?i:update|minute|meeting|handbook|report|polic|term)"
 )
 _SPEAKS_AS = r"(?:(?i:here|everyone|we|us) at|[Ww]e,(?: the)?) {0}(?!\w)|^At {0}, (?:we|our)\b"
+_EMPTY_IT = re.compile(
+    r"it (?:\w+ ){0,2}?(?:is|was|be|been|['’]s|seems?|seemed) (?!\w+ed (?:to|by)\b)(?:[\w-]+ ){1,4}(?:to|that|if|whether)\b"
+)
 _LOOSE = 0.3
 
 
@@ -65,6 +68,7 @@ def _defining(mention: Mention, title: str, text: str, scope: str) -> Mention:
     if re.search(_OWN_TITLE.format(name), title) or re.search(_SPEAKS_AS.format(name), text):
         return mention._replace(defines=scoped(WE, scope))
     is_body = noun in _BODIES - {"group", "team", "company"} and " " in mention.form
+    is_body = is_body and " of the " not in mention.form
     return mention._replace(defines=scoped(noun, scope)) if is_body else mention
 
 
@@ -86,7 +90,7 @@ class _Sentence:
         for mention in sorted(self.mentions, key=lambda m: (m.score, len(m.text))):
             for place in re.finditer(rf"(?<!\w){re.escape(mention.text)}(?!\w)", self.text):
                 span = self._doc and self._doc.char_span(*place.span(), alignment_mode="expand")
-                if span and (mention.score > _LOOSE or mention.type):
+                if span and (mention.score > _LOOSE or mention.type is not None):
                     found[span.root.i] = mention
         return {i: m for i, m in found.items() if self.words[i].dep not in ("compound", "amod")}
 
@@ -178,7 +182,9 @@ class _Reader:
 def _phrase(word: "Word", here: _Sentence) -> str | None:
     """The words that a name would replace, if it is a reference."""
     if word.lower in _GENDERS or word.lower in _OURS or word.lower in _THINGS:
-        return word.text if word.text[1:].islower() and word.tag.startswith("PRP") else None
+        is_either = re.search(r"\b(?:he|him|his)(?:/| or )(?:she|her)\b", here.text, re.I)
+        is_pronoun = word.text[1:].islower() and word.tag.startswith("PRP")
+        return word.text if is_pronoun and not (is_either and word.lower in _GENDERS) else None
     is_term = word.text.istitle() and word.lower in _BODIES | _PARTIES
     if not (is_term or word.lower in _BODIES) or word.dep in ("compound", "amod"):
         return None
@@ -188,7 +194,8 @@ def _phrase(word: "Word", here: _Sentence) -> str | None:
         return None
     if word.previous == "the":
         return f"{word.nbor(-1).text} {word.text}"
-    return word.text if is_term and (word.previous in ('"', "“") or "subj" in word.dep) else None
+    is_bare = "subj" in word.dep and word.lower in COMPANIES | _PARTIES
+    return word.text if is_term and (word.previous in ('"', "“") or is_bare) else None
 
 
 def _thing(word: "Word", here: _Sentence, before: _Sentence | None) -> Mention | None:
@@ -197,6 +204,8 @@ def _thing(word: "Word", here: _Sentence, before: _Sentence | None) -> Mention |
 
     earlier = before.words if before else []
     if "subj" in word.dep:
+        if word.lower == "it" and _EMPTY_IT.match(" ".join(w.lower for w in here.words[word.i :])):
+            return None
         noun = antecedent(word, earlier)
         goes_on = before and not word.i and word.head.dep == "ROOT" and not is_empty(word)
         if (

@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol
 from kgstore.extraction.entities.namesakes import by_scope, qualifiers
 from kgstore.extraction.entities.references import COMPANIES, WE, worded
 from kgstore.language import matching, vocabulary
-from kgstore.language.forms import is_acronym, namesake_form
+from kgstore.language.forms import is_acronym, is_ordinary, is_personal, namesake_form
 from kgstore.language.glossary import Glossary
 from kgstore.language.matching import Key, is_scoped, variation
 from kgstore.values.entities import (
@@ -28,8 +28,8 @@ from kgstore.values.entities import (
 )
 
 _MOST_CANDIDATES = 200  # past that, a short name is in doubt whatever else is known
+_MOST = 0.7
 _PASSAGES_COMPARED = 60
-_SHARED_NAMES = 2
 _WOMEN, _MEN = {"mrs", "ms", "miss"}, {"mr", "sir"}
 
 
@@ -141,7 +141,7 @@ class Resolver:
         if not fits or any(rival != long and not variation(rival, long) for rival in rivals):
             return None
         one, other = (self._directory.links([form]) for form in (short, long))
-        return reason if self._are_familiar(one, other) else None
+        return reason if self._are_familiar(one, other, 1) else None
 
     def _full(self, link: Link) -> Meaning:
         """What it is, unless it is short for a longer name."""
@@ -177,6 +177,13 @@ class Resolver:
         for own in scopes.values():
             decide = self._word if is_word else self._abbreviation
             found |= decide(own, scopes, defined, longer)
+        meanings, passages = set(found.values()), {link.passage for link in links}
+        # What holds in most of a corpus, with no rival, holds in the rest.
+        if len({*defined.links, *longer.links}) == len(meanings) == 1 and len(found) > _MOST * len(
+            passages
+        ):
+            rest = (link.passage for link in links if link.mention.type != PLACE)
+            found |= dict.fromkeys(rest, meanings.pop())
         return found
 
     def _defining(self, form: str) -> list[Link]:
@@ -200,12 +207,7 @@ class Resolver:
             first, *rest = name.form.split()
             if self._type(name) == PERSON:
                 ends = [first] * (" " not in form) + rest[-1:]
-                return (
-                    bool(rest)
-                    and word in ends
-                    and not is_acronym(form)
-                    and not matching.lone_word(name.form)
-                )
+                return word in ends and not is_acronym(form) and _is_full_name(name.form)
             is_firm = first == word and bool(rest) and vocabulary.LEGAL_FORMS.issuperset(rest)
             return is_firm or matching.abbreviates(form, name.form)
 
@@ -229,7 +231,12 @@ class Resolver:
                     fits, reason = not types & {PERSON, PLACE}, matching.LEGAL_FORM
                 else:
                     is_first = meant.startswith(f"{form.casefold()} ")
-                    fits, reason = PERSON in types, "first name" if is_first else "surname"
+                    # The recogniser is unsure of a first name that it has never seen.
+                    unusual = is_first and PLACE not in types and not is_ordinary(form)
+                    fits, reason = (
+                        PERSON in types or unusual,
+                        "first name" if is_first else "surname",
+                    )
                 found |= {link.passage: Meaning(meant, reason)} if fits else {}
         return found
 
@@ -251,8 +258,12 @@ class Resolver:
         if form in EVERYDAY_ACRONYMS:
             return {link.passage: Meaning(EVERYDAY_ACRONYMS[form], "definition") for link in own}
         beside = Counter(meant for other in scopes for meant in longer.in_scope[other])
-        needed = {2: max(2, len(scopes) // 2), 3: 1 + len(scopes) // 10}.get(letters, 0)
-        likely = [meant for meant in longer.links if beside[meant] >= needed]
+
+        def is_likely(meant: str) -> bool:
+            fewest = min(len(scopes), len({link.scope for link in longer.links[meant]}))
+            return letters > 3 or beside[meant] >= max(4 - letters, fewest / 3)
+
+        likely = list(filter(is_likely, longer.links))
         if len(likely) == 1 and self._goes_with(own, scopes, longer, likely[0]):
             return {link.passage: Meaning(likely[0], "initials") for link in own}
         return {}
@@ -266,15 +277,17 @@ class Resolver:
         met = any(link.scope in scopes for link in full)
         return self._are_familiar(own, full) or (met and self._share_names(own, full, 1))
 
-    def _are_familiar(self, one: Sequence[Link], other: Sequence[Link]) -> bool:
+    def _are_familiar(self, one: Sequence[Link], other: Sequence[Link], most: int = 2) -> bool:
         """They are in one text, or have names around them in common, as far as they have any."""
         if {link.scope for link in one} & {link.scope for link in other}:
             return True
         fewest = min(len(self._around(one)), len(self._around(other)))
-        return self._share_names(one, other, min(_SHARED_NAMES, fewest // 3))
+        return self._share_names(one, other, min(most, fewest // 3))
 
     def _share_names(self, one: Sequence[Link], other: Sequence[Link], count: int) -> bool:
-        return len(self._around(one) & self._around(other)) >= count
+        own, others = self._around(one), self._around(other)
+        abbreviated = (own & _initialisms(others)) | (others & _initialisms(own))
+        return len((own & others) | abbreviated) >= count
 
     def _around(self, links: Sequence[Link]) -> set[str]:
         passages = sorted({link.passage for link in links})[:_PASSAGES_COMPARED]
@@ -312,3 +325,13 @@ def _may_have_namesakes(names: Collection[Name]) -> bool:
 
 def _keys(of: Callable[[str], list[Key]], forms: Iterable[str]) -> set[Key]:
     return {key for form in forms for key in of(form)}
+
+
+def _is_full_name(form: str) -> bool:
+    words = form.split()
+    is_phrase = any(len(word) > 1 and word in vocabulary.LINKS for word in words)
+    return not (is_phrase or matching.lone_word(form)) and is_personal([w.title() for w in words])
+
+
+def _initialisms(forms: Iterable[str]) -> set[str]:
+    return {"".join(word[0] for word in form.split()).upper() for form in forms if " " in form}

@@ -40,7 +40,9 @@ def topics(title: str, heading: str, sentences: Sequence[Sequence[Mention]]) -> 
         if shorter := re.match(r"(.+?)[,:] ", name):  # Springfield, Illinois
             found.append(mention(shorter[1], min(own, _PART)))
     # One edge to each entity, by the first and surest of its spellings.
-    return distinct({topic.form: topic for topic in reversed(found)}.values())[::-1]
+    defined = {topic.form: topic.defines for topic in found if topic.defines}
+    first = {t.form: t._replace(defines=defined.get(t.form)) for t in reversed(found)}
+    return distinct(first.values())[::-1]
 
 
 def opening_topic(text: str, mentions: Sequence[Mention]) -> list[Mention]:

@@ -1,0 +1,57 @@
+"""Which of a passage's names the recogniser reads, and what becomes of its word."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from kgstore.extraction.entities.finder import Found
+from kgstore.extraction.entities.mentions import Text
+from kgstore.extraction.entities.names import POSSIBLE
+from kgstore.extraction.entities.namesakes import role_of
+from kgstore.language import vocabulary
+from kgstore.language.forms import is_ordinary, is_personal, without_title
+from kgstore.values.entities import OTHER, PERSON, UNREAD, Mention
+
+
+def to_type(texts: Sequence[Text], found: Found) -> Iterator[tuple[str, str]]:
+    """Each name with its sentence."""
+    for text, mentions in zip(texts, found.mentions, strict=True):
+        yield from ((m.text, text.text) for m in mentions if _is_whole(m, mentions, text.text))
+
+
+def with_types(texts: Sequence[Text], found: Found, types: Mapping[tuple[str, str], str]) -> Found:
+    def typed(mention: Mention, others: Sequence[Mention], text: str) -> Mention:
+        if not _is_whole(mention, others, text):
+            return mention
+        if (kind := types[mention.text, text]) != PERSON:
+            return mention._replace(type=kind)
+        if not _may_be_person(mention.text):
+            return mention._replace(type=OTHER)
+        return mention._replace(
+            type=kind, role=role_of(mention.text, text) if " " in mention.form else None
+        )
+
+    pairs = zip(texts, found.mentions, strict=True)
+    return found._replace(mentions=[[typed(m, own, text.text) for m in own] for text, own in pairs])
+
+
+def _is_whole(mention: Mention, others: Sequence[Mention], text: str) -> bool:
+    """A loose run of capitalised words tells nothing, and nor does a part of a longer name."""
+    if mention.type != UNREAD or mention.score > POSSIBLE:
+        return mention.type == UNREAD
+    longer = (other for other in others if other is not mention and mention.text in other.text)
+    if " " in mention.text or any(other.type is not None for other in longer):
+        return False
+    return mention.text in vocabulary.GIVEN_NAMES or not text.startswith(mention.text)
+
+
+def _may_be_person(name: str) -> bool:
+    words = without_title(name.replace(".", " ").split())
+    if words[0] in vocabulary.HONORIFICS | vocabulary.OFFICES:
+        return not set(words) <= vocabulary.OFFICES
+    if len(words) == 1:
+        return name in vocabulary.GIVEN_NAMES or not is_ordinary(name)
+    has_acronym = any(len(word) > 2 and word.isupper() for word in words[1:]) and len(words[-1]) < 5
+    return (
+        not has_acronym
+        and (is_personal(words) or not any(map(is_ordinary, words[1:])))
+        and all(word[0].isalpha() and word not in vocabulary.LINKS for word in words)
+    )
