@@ -14,6 +14,11 @@ from .questions.open_reader import OpenQuestionFile as OpenQuestionFile
 from .questions.reader import QuestionFile as QuestionFile
 from .store.connections import Connections as Connections
 from .values.asking import OpenQuestion as OpenQuestion
+from .values.contents import Document as Document
+from .values.contents import Heading as Heading
+from .values.contents import Page as Page
+from .values.contents import Passage as Passage
+from .values.contents import Section as Section
 from .values.options import BuildOptions as BuildOptions
 from .values.options import Reasoning as Reasoning
 from .values.parts import Parts as Parts

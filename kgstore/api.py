@@ -26,6 +26,7 @@ from kgstore.core.files import TextFile
 from kgstore.core.progress import log
 from kgstore.core.streams import batched
 from kgstore.corpus import listing, removing
+from kgstore.corpus.browsing import Browsing
 from kgstore.corpus.changes import add
 from kgstore.corpus.encoders import with_encoder
 from kgstore.corpus.extracting import OnProgress, extract_corpus, extract_few
@@ -61,7 +62,7 @@ from kgstore.values.results import BuildReport, CorpusChange, Result, Situation
 QUERY_SECONDS = 60.0
 
 
-class KGStore:
+class KGStore(Browsing):
     """A connection to the store, with the models that `options` name, loaded when first needed.
 
     It uses the servers that `connections` or the environment name, or else starts its own Neo4j.

@@ -81,6 +81,12 @@ class Uploads:
     def waiting(self) -> list[Upload]:
         return self._where("state IN (?, ?)", QUEUED, EXTRACTING)
 
+    def unsettled(self, corpus: str) -> tuple[dict[str, str], dict[str, tuple[str, ...]]]:
+        """By name: the states of those that are not indexed, and the notes of all that have any."""
+        found = self._where("corpus = ? AND (state != ? OR notes != '[]')", corpus, INDEXED)
+        states = {upload.name: upload.state for upload in found if upload.state != INDEXED}
+        return states, {upload.name: tuple(upload.notes) for upload in found}
+
     def path(self, upload: Upload) -> Path:
         """Of the version that is stored. A folder each, since a disk may take two names for one."""
         return self.folder / content_key(upload.corpus, upload.name) / upload.name

@@ -25,7 +25,7 @@ class Outlined(NamedTuple):
 def write_sections(transaction: Transaction, corpus: str, holders: Sequence[Outlined]) -> None:
     found = transaction.run("corpus/headings", keys=[each.holder for each in holders])
     headings = {row["key"]: row["passages"] for row in found}
-    rows = [row for each in holders for row in _sections(each, headings.get(each.holder, ()))]
+    rows = [row for each in holders for row in sections_of(each, headings.get(each.holder, ()))]
     if rows:
         transaction.run("corpus/new_sections", rows=rows, corpus=corpus)
 
@@ -40,7 +40,7 @@ def outline_stored(transaction: Transaction, keys: Sequence[str]) -> None:
         write_sections(transaction, row["corpus"], holders)
 
 
-def _sections(of: Outlined, passages: Sequence[tuple[str, str]]) -> Iterator[Row]:
+def sections_of(of: Outlined, passages: Sequence[tuple[str, str]]) -> Iterator[Row]:
     """Each comes before those inside it, and is given its passages later."""
     above: list[Row] = []
     count = 0
