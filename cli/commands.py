@@ -33,6 +33,7 @@ from . import (
     query,
     serve,
     stats,
+    token,
     train,
 )
 from .output import MessageHandler, message
@@ -116,6 +117,7 @@ for command in (
     serve.serve,
     serve.mcp,
     stats.stats,
+    token.token,
     train.train,
 ):
     main.add_command(command)

@@ -18,7 +18,7 @@ from .output import show_rows
 def list_graphs(ids: tuple[str, ...], limit: int | None, as_json: bool) -> None:
     """List the stored graphs with their questions, newest first."""
     with KGStore() as store:
-        entries = store.graphs(ids or None)[:limit]
+        entries = store.graphs(ids or None, limit=limit)
     rows = [asdict(entry) for entry in entries]
     if not as_json:
         rows = [

@@ -1,6 +1,7 @@
 """The public names. `__init__.py` reads this list, as type checkers do."""
 
 from .analysis.explanation import Explanation as Explanation
+from .analysis.history import History as History
 from .api import KGStore as KGStore
 from .core.errors import InputError as InputError
 from .core.errors import KgstoreError as KgstoreError
@@ -9,25 +10,34 @@ from .core.errors import StoreError as StoreError
 from .corpus.tuples import extract as extract
 from .evaluation.accuracy import Evaluation as Evaluation
 from .evaluation.carb import evaluate_extractor as evaluate_extractor
+from .evaluation.marks import Marks as Marks
 from .evaluation.open_questions import OpenEvaluation as OpenEvaluation
 from .questions.open_reader import OpenQuestionFile as OpenQuestionFile
 from .questions.reader import QuestionFile as QuestionFile
+from .runtime.tokens import Token as Token
+from .runtime.tokens import Tokens as Tokens
 from .store.connections import Connections as Connections
 from .values.asking import OpenQuestion as OpenQuestion
 from .values.contents import Document as Document
 from .values.contents import Heading as Heading
 from .values.contents import Page as Page
 from .values.contents import Passage as Passage
+from .values.contents import Picture as Picture
 from .values.contents import Section as Section
+from .values.history import Asked as Asked
+from .values.history import Mark as Mark
+from .values.history import Quote as Quote
 from .values.options import BuildOptions as BuildOptions
 from .values.options import Reasoning as Reasoning
 from .values.parts import Parts as Parts
 from .values.parts import Span as Span
 from .values.question import Question as Question
 from .values.replies import Citation as Citation
+from .values.replies import Draft as Draft
 from .values.replies import Hit as Hit
 from .values.replies import Reply as Reply
 from .values.replies import Search as Search
+from .values.replies import Written as Written
 from .values.request import Request as Request
 from .values.results import BuildReport as BuildReport
 from .values.results import Choice as Choice

@@ -12,6 +12,7 @@ from typing import Any, Self, TextIO, Unpack, overload
 from kgstore.analysis.coverage import note_coverage
 from kgstore.analysis.explanation import Explanation, explain, pick_graph
 from kgstore.analysis.exporting import export
+from kgstore.analysis.history import History
 from kgstore.analysis.importing import ImportReport, import_file
 from kgstore.analysis.named_queries import find_named
 from kgstore.asking.search import search
@@ -29,15 +30,17 @@ from kgstore.corpus import listing, removing
 from kgstore.corpus.browsing import Browsing
 from kgstore.corpus.changes import add
 from kgstore.corpus.encoders import with_encoder
-from kgstore.corpus.extracting import OnProgress, extract_corpus, extract_few
-from kgstore.corpus.uploading import add_text, index_upload
+from kgstore.corpus.extracting import OnProgress, extract_corpus
+from kgstore.corpus.uploading import add_text, dismiss_failure, index_upload
 from kgstore.evaluation.accuracy import Evaluation
 from kgstore.evaluation.emotions import EmotionEvaluation, evaluate_emotions
+from kgstore.evaluation.marks import Marks
 from kgstore.evaluation.open_questions import OpenEvaluation, evaluate_open
 from kgstore.evaluation.run import evaluate
 from kgstore.models.pool import POOL
 from kgstore.pipeline.emotions import Emotions, emotions_of
 from kgstore.pipeline.pipeline import Pipeline
+from kgstore.pipeline.preparing import extract_for
 from kgstore.pipeline.remote import Remote
 from kgstore.pipeline.warming import warm
 from kgstore.store import catalog, readings
@@ -53,9 +56,10 @@ from kgstore.store.retrying import retrying
 from kgstore.store.subgraphs import read_subgraphs
 from kgstore.store.values import plain
 from kgstore.values.asking import OpenQuestion, Setting
+from kgstore.values.contents import check_paging
 from kgstore.values.options import OPEN, SCIENCE, BuildOptions, Reasoning
 from kgstore.values.question import Question
-from kgstore.values.replies import Reply, Search
+from kgstore.values.replies import Draft, Reply, Search
 from kgstore.values.request import Request
 from kgstore.values.results import BuildReport, CorpusChange, Result, Situation
 
@@ -162,12 +166,19 @@ class KGStore(Browsing):
         reasoning: Reasoning | None = None,
         *,
         wait: bool = True,
+        store: bool = True,
+        on_draft: Callable[[Draft], object] | None = None,
         **setting: Unpack[Setting],
     ) -> Reply:
         """Answer an open question from the corpus, or quote what speaks to it.
         Without `wait`, long documents count only as far as they have been extracted.
+        Without `store`, nothing of the question is kept.
+        `on_draft` is given the answer as it grows, if a language model writes one now.
         `history`, `source`, `where`, `since` and `until` are as an OpenQuestion has them."""
         request, solver = _request(question, reasoning, setting, wait=wait), self._pipeline.asking
+        request = dataclasses.replace(
+            request, store=store and request.store, on_draft=on_draft or request.on_draft
+        )
         if self._remote and (reply := self._remote.ask(self._options, request)):
             return reply
         return retrying(lambda: solver.recall(request) or solver.ask(self._extracted(request)))
@@ -251,9 +262,13 @@ class KGStore(Browsing):
         corpus = self._options.corpus
         return removing.remove(self._database, corpus, [name], erase=erase, paths=False)
 
-    def index_upload(self, name: str) -> None:
-        """Store the text of an upload that the service has queued."""
+    def index_upload(self, name: str | None = None) -> None:
+        """Store the text of an upload that the service has queued, or of the oldest few."""
         index_upload(self._database, self._options.corpus, name)
+
+    def dismiss_failure(self, name: str) -> None:
+        """Forget an upload that failed. Any earlier version stays."""
+        dismiss_failure(self._database, self._options.corpus, name)
 
     def corpora(self) -> list[dict[str, Any]]:
         """Each corpus: its name, backend, files, sentences, extracted, complete and encoder."""
@@ -288,6 +303,10 @@ class KGStore(Browsing):
                 on_progress=on_progress,
                 reader=reader,
             )
+
+    def extract_for(self, asked: Request | Question, on_progress: OnProgress | None = None) -> None:
+        """Do now the extraction that `ask`, `search` or `answer` would begin with."""
+        extract_for(self._pipeline, asked, on_progress)
 
     def embed(self, *, replace: bool = False) -> int:
         """Embed the science graphs that lack these weights' vectors. Returns how many."""
@@ -359,12 +378,12 @@ class KGStore(Browsing):
         rows = list(islice(read_labelled(TextFile(Path(path), encoding), on_error), limit))
         return evaluate_emotions(self._pipeline, rows, self._reasoning(reasoning), on_error)
 
-    def explain(self, id: str, reasoning: Reasoning | None = None) -> Explanation:
+    def explain(self, id: str | Entry, reasoning: Reasoning | None = None) -> Explanation:
         """Why a stored question got its answer. `id` may also be a graph's key. One whose text has
         been removed is answered anew first."""
 
         def explained() -> Explanation:
-            entry = pick_graph(self._database, self._pipeline, id)
+            entry = self._entry(id)
             if entry.withdrawn and entry.kind != SITUATION:
                 entry = self._answered_anew(entry)
             return explain(self._database, self._pipeline, entry, self._reasoning(reasoning))
@@ -378,17 +397,30 @@ class KGStore(Browsing):
         (subgraph,) = read_subgraphs(self._database, [explanation.graph], vectors=False)
         return render(explanation, subgraph)
 
-    def graph(self, id: str) -> dict[str, Any]:
+    def graph(self, id: str | Entry) -> dict[str, Any]:
         """A stored question's graph, without vectors: its `key`, `nodes` and `edges`."""
-        key = pick_graph(self._database, self._pipeline, id).graph
+        key = self._entry(id).graph
         for found in read_subgraphs(self._database, [key], vectors=False):
             nodes, edges = ([part._asdict() for part in parts] for parts in found[1:])
             return {"key": key, "nodes": nodes, "edges": edges}
-        raise MissingError(f"The graph of {id} was deleted while it was read.")
+        raise MissingError(f"The graph {key} was deleted while it was read.")
 
-    def graphs(self, ids: Sequence[str] | None = None) -> list[Entry]:
+    def graphs(
+        self, ids: Sequence[str] | None = None, *, offset: int = 0, limit: int | None = None
+    ) -> list[Entry]:
         """The stored graphs, newest first: all, or those of these question ids or graph keys."""
-        return catalog.entries(self._database, ids)
+        end = check_paging(offset, limit)
+        if ids is None:
+            return catalog.entries_between(self._database, offset, end)
+        return catalog.entries(self._database, ids)[offset:end]
+
+    def history(self, person: str | None = None, corpora: Sequence[str] | None = None) -> History:
+        """What the holder of this token has asked, or the owner: of all corpora, or of these."""
+        return History(self._pipeline, person, corpora)
+
+    def marks(self, person: str | None = None, *, everyone: bool = False) -> Marks:
+        """This person's verdicts on the corpus's replies, or the owner's."""
+        return Marks(self._database, self._options.corpus, person, everyone)
 
     def stats(self) -> dict[str, dict[str, int]]:
         """How many `nodes` and `relationships` kgstore has stored, by label and type."""
@@ -438,8 +470,12 @@ class KGStore(Browsing):
 
     def _extracted(self, request: Request) -> Request:
         """Reading never extracts, so this comes before it."""
-        (extract_corpus if request.wait else extract_few)(self._database, self._options)
+        if request.extract:
+            self.extract_for(request)
         return request
+
+    def _entry(self, id: str | Entry) -> Entry:
+        return id if isinstance(id, Entry) else pick_graph(self._database, self._pipeline, id)
 
     def _answered_anew(self, entry: Entry) -> Entry:
         log.warning("Text that %s was answered from has been removed. Asking it again.", entry.id)

@@ -14,18 +14,11 @@ from conftest import EXAMPLES, spawn
 CHAIR = "Who chairs the company that built the Velm pump?"
 
 
-class Served(httpx.Client):
-    def __init__(self, process, log, token):
-        self.process, self.log = process, log
-        self.said = [process.stdout.readline() for _ in range(3)]
-        assert all(self.said), self.logged()
-        self.url, self.link, place = (line.split()[-1] for line in self.said)
-        self.token = token or Path(place).read_text().strip()
-        headers = {"Authorization": f"Bearer {self.token}"}
-        super().__init__(base_url=self.url, headers=headers, timeout=300, trust_env=False)
-
-    def logged(self):
-        return os.pread(self.log.fileno(), 10**7, 0).decode()
+class Caller(httpx.Client):
+    def __init__(self, url, token):
+        self.url, self.token = url, token
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        super().__init__(base_url=url, headers=headers, timeout=300, trust_env=False)
 
     def ok(self, route, **body):
         reply = self.post(f"/v1/{route}", json=body)
@@ -53,6 +46,20 @@ class Served(httpx.Client):
     def metric(self, name):
         lines = self.get("/metrics").text.splitlines()
         return sum(float(line.split()[-1]) for line in lines if line.startswith(name))
+
+
+class Served(Caller):
+    """The owner."""
+
+    def __init__(self, process, log, token):
+        self.process, self.log = process, log
+        self.said = [process.stdout.readline() for _ in range(3)]
+        assert all(self.said), self.logged()
+        url, self.link, place = (line.split()[-1] for line in self.said)
+        super().__init__(url, token or Path(place).read_text().strip())
+
+    def logged(self):
+        return os.pread(self.log.fileno(), 10**7, 0).decode()
 
 
 def until(condition, seconds=300):

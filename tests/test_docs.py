@@ -24,7 +24,8 @@ from kgstore import (
     Step,
 )
 from kgstore.analysis.named_queries import named_queries
-from kgstore.service.routes import documents, graphs, outside, questions
+from kgstore.service.routes import outside
+from kgstore.service.server import ROUTERS
 
 from conftest import EXAMPLES, ROOT, cli, cli_json, raw
 
@@ -106,7 +107,7 @@ def test_nothing_public_is_undocumented():
     names += [
         field.name for kind in (Result, Choice, Path, Step, Evaluation) for field in fields(kind)
     ]
-    names += [name for name in vars(KGStore) if name[0] != "_" and name != "evaluate"]
+    names += [name for name in dir(KGStore) if name[0] != "_" and name != "evaluate"]
     assert unmentioned("docs/commands.md", names) == []
     names = [
         field.name for kind in (Reply, Hit, Citation, OpenEvaluation) for field in fields(kind)
@@ -115,9 +116,9 @@ def test_nothing_public_is_undocumented():
     assert unmentioned("docs/analysis.md", named_queries()) == []
     routes = [
         f"{method} {prefix}{route.path_format}"
-        for prefix, parts in (("", [outside]), ("/v1", [documents, graphs, questions]))
-        for part in parts
-        for route in part.router.routes
+        for prefix, routers in (("", [outside.router]), ("/v1", ROUTERS))
+        for router in routers
+        for route in router.routes
         for method in route.methods
     ]
     assert unmentioned("docs/service.md", routes) == ["GET /"]

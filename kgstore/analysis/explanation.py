@@ -1,6 +1,7 @@
 """Why a stored question got its answer: the reasoning query's own rows, arranged for reading."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -129,9 +130,11 @@ def explain(
     )
 
 
-def pick_graph(database: Database, pipeline: Pipeline, id: str) -> Entry:
+def pick_graph(
+    database: Database, pipeline: Pipeline, id: str, among: Sequence[Entry] = ()
+) -> Entry:
     """The newest of the graphs that these options would answer from; failing that, the newest."""
-    found = entries(database, [id])
+    found = among or entries(database, [id])
     rows = {
         r["key"]: r["graph"] for r in database.read("read/graphs", keys=[e.graph for e in found])
     }

@@ -4,6 +4,7 @@ import json
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from kgstore.asking.builder import build
 from kgstore.core.errors import ChangedError
@@ -13,7 +14,7 @@ from kgstore.corpus.walking import Walker
 from kgstore.models import running, source
 from kgstore.store import readings, replies
 from kgstore.store.corpus import find_corpus, watching
-from kgstore.store.database import Database, Row
+from kgstore.store.database import Database, Row, Transaction
 from kgstore.store.retrying import unchanged
 from kgstore.store.science import is_current
 from kgstore.store.settings import Settings
@@ -25,6 +26,8 @@ from kgstore.values.walk import RankWeights, WalkWeights
 
 BUILDER_VERSION = 2
 """Raise it when the same options would build another graph."""
+WRITER_VERSION = 1
+"""The same for the prompt of `llm`, and the check of its sentences."""
 _CHOSEN = ("corpus", "span_reader", "reranker", "judge", "llm", "parts")
 
 
@@ -52,6 +55,7 @@ class OpenSolver:
                 "span_reader": reader.digest,
                 "judge": judge and judge.digest,
                 "llm": options.llm,
+                **({"writer": [WRITER_VERSION, options.llm_budget]} if options.llm else {}),
             },
         )
 
@@ -72,8 +76,21 @@ class OpenSolver:
     def ask(self, request: Request) -> Reply:
         with self._building:  # so that threads do not build one graph twice
             if not self._current(request.question):
-                self._build(request.question)
+                write = self._build(request)
+                if not request.store:
+                    return self._database.rehearse(partial(self._unstored, request, write))
+                self._database.transact(write)
         return self._reply(request, self._stored(request.question))
+
+    def _unstored(
+        self, request: Request, write: Callable[[Transaction], None], transaction: Transaction
+    ) -> Reply:
+        """The same queries give its reply, from a graph that is never committed."""
+        write(transaction)
+        (row,) = transaction.run(
+            "read/graphs", keys=[self.settings.graph_key(request.question.key)]
+        )
+        return replies.read_reply(transaction, request.question, row["graph"], request.reasoning)
 
     def _reply(self, request: Request, graph: Row | None) -> Reply:
         question = request.question
@@ -98,19 +115,20 @@ class OpenSolver:
             )
         return graph if not corpus or graph["settings"] == self.settings.key else None
 
-    def _build(self, question: OpenQuestion) -> None:
-        database, options = self._database, self._options
+    def _build(self, request: Request) -> Callable[[Transaction], None]:
+        """Returns what writes the graph."""
+        database, options, question = self._database, self._options, request.question
         walker = Walker(database, options)
-        partial = bool(unextracted_documents(database, walker.corpus, options))
+        unfinished = bool(unextracted_documents(database, walker.corpus, options))
         with watching(database, walker.corpus):
             graph = build(question, walker, options)
         if options.llm:
             from kgstore.asking.writing import written
 
-            graph = written(question.question, graph, options.llm)
-        graph = graph._replace(provisional=graph.provisional or partial)
+            graph = written(request, graph, walker, options)
+        graph = graph._replace(provisional=graph.provisional or unfinished)
         precision = running.precision(options)
-        readings.write_graph(database, self.settings, walker.corpus, question, graph, precision)
+        return readings.writing(self.settings, walker.corpus, question, graph, precision)
 
 
 def _chosen(graph: Row) -> list[str]:

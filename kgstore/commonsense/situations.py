@@ -100,6 +100,10 @@ class Inferrer:
         if left_out:
             self._note(f"{left_out:,} passage(s) had no prose with anyone or anything asked for.")
 
+    def key_of(self, situation: str) -> str:
+        """Of the graph that it has, or would get."""
+        return self._settings.graph_key(content_key(situation.split()))
+
     def _texts(self, situations: Iterable[str], on_error: OnError | None) -> Iterator[_Text]:
         for number, text in enumerate(situations, 1):
             try:

@@ -88,13 +88,15 @@ def extract_corpus(
     return read
 
 
-def extract_few(database: Database, options: CorpusOptions) -> None:
+def extract_few(
+    database: Database, options: CorpusOptions, *, on_progress: OnProgress | None = None
+) -> None:
     """Only the shortest documents, which take seconds."""
     corpus = require_corpus(database, options.corpus)
     waiting = sorted(unextracted_documents(database, corpus, options), key=lambda d: d.sentences)
     few = sum(total <= _FEW_SENTENCES for total in accumulate(d.sentences for d in waiting))
     if few:
-        _extract(database, corpus, options, waiting[:few], None, None)
+        _extract(database, corpus, options, waiting[:few], on_progress, None)
     if left := len(waiting) - few:
         log.warning("%d document(s) are not indexed in full yet. Ask again later.", left)
 

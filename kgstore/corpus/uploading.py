@@ -3,12 +3,14 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Mapping
+import time
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import count
 from pathlib import PurePath
 
 from kgstore.core import limits
-from kgstore.core.errors import InputError, NameTakenError, OnError
+from kgstore.core.errors import InputError, MissingError, NameTakenError, OnError
 from kgstore.core.progress import collecting, log
 from kgstore.core.safe_text import visible_name
 from kgstore.corpus.adding import add_file
@@ -17,9 +19,11 @@ from kgstore.corpus.files import File, new_key
 from kgstore.corpus.removing import changing
 from kgstore.corpus.writing import Writer
 from kgstore.runtime.uploads import EXTRACTING, FAILED, QUEUED, Upload, Uploads
-from kgstore.store.corpus import documents
+from kgstore.store.corpus import Document, documents
 from kgstore.store.database import Database
 
+AT_ONCE = 100
+_BATCH_SECONDS = 2
 _NOTES = 20
 _NAME_BYTES = 200
 
@@ -63,35 +67,76 @@ def add_text(
             log.warning("%s", note)
 
 
-def index_upload(database: Database, corpus: str, name: str) -> None:
-    """All of it happens in the corpus's turn, so that no removal comes between its steps."""
-    uploads = Uploads(database.login.connections.home)
+def index_upload(database: Database, corpus: str, name: str | None) -> None:
+    """With no name, the oldest few, which share the work that grows with the corpus. All of it
+    happens in the corpus's turn, so that no removal comes between its steps."""
+    uploads, read = Uploads(database.login.connections.home), list[Upload]()
     with changing(database, corpus) as writer:
-        for upload in (each for each in uploads.all(corpus, name) if each.state == QUEUED):
+        chosen = uploads.all(corpus, name) if name else uploads.waiting(corpus, QUEUED, AT_ONCE)
+        if not (queued := [upload for upload in chosen if upload.state == QUEUED]):
+            return
+        stored = {document.source: document for document in documents(database, writer.corpus)}
+        writer.index.create()
+        ends = time.monotonic() + _BATCH_SECONDS
+        for upload in queued:
             faults: list[InputError] = []
             notes: list[str] = []
             try:
                 with collecting(notes):
-                    _store(writer, uploads, upload, faults.append)
+                    _store(writer, uploads, upload, stored, faults.append)
             except InputError as error:
                 uploads.mark(upload, FAILED, _first([*faults, error]))
                 uploads.next_path(upload).unlink(missing_ok=True)
             else:
-                uploads.publish(upload)
-                uploads.mark(upload, EXTRACTING, _first([*faults, *notes]))
+                read.append(upload._replace(notes=_first([*faults, *notes])))
+            if time.monotonic() > ends:
+                break
+        with collecting(late := list[str]()):  # on how documents relate; each begins with a name
+            writer.finish()
+        for upload in read:
+            uploads.publish(upload)
+        noted = (
+            upload._replace(notes=[*upload.notes, *(n for n in late if n.startswith(upload.name))])
+            for upload in read
+        )
+        uploads.mark_all(noted, EXTRACTING)
 
 
-def _store(writer: Writer, uploads: Uploads, upload: Upload, on_bad_record: OnError) -> None:
+def dismiss_failure(database: Database, corpus: str, name: str) -> None:
+    limits.check_text("name", name, limits.CONTEXT_CHARACTERS)
+    uploads = Uploads(database.login.connections.home)
+    with changing(database, corpus) as writer:
+        failed = [upload for upload in uploads.all(corpus, name) if upload.state == FAILED]
+        stored = documents(database, writer.corpus)
+        for upload in failed:
+            if any(document.source == name and document.uploaded for document in stored):
+                uploads.mark(upload, EXTRACTING, ())  # it may have been replaced before it was
+            else:
+                uploads.forget(upload)
+    if not failed:
+        raise MissingError(f"No upload called {visible_name(name)!r} has failed in this corpus.")
+
+
+def other_names(name: str) -> Iterator[str]:
+    """For keeping both."""
+    path = PurePath(name)
+    return (checked_name(f"{path.stem} ({number}){path.suffix}") for number in count(2))
+
+
+def _store(
+    writer: Writer,
+    uploads: Uploads,
+    upload: Upload,
+    stored: Mapping[str, Document],
+    on_bad_record: OnError,
+) -> None:
     file = File.at(uploads.stage(upload), upload.name, upload.encoding)
     file = replace(file, kept_at=uploads.path(upload), meta=tuple(uploads.fields(upload).items()))
-    stored = documents(writer.database, writer.corpus)
-    old = next((document for document in stored if document.source == upload.name), None)
+    old = stored.get(upload.name)
     if old and not old.uploaded:
         raise name_taken(upload.name)
-    key = old.key if old else new_key(writer.corpus, file, {document.key for document in stored})
-    writer.index.create()
+    key = old.key if old else new_key(writer.corpus, file, {d.key for d in stored.values()})
     add_file(writer, file, key, old, on_bad_record, lambda _: None)
-    writer.finish()
 
 
 def _first(said: Iterable[object]) -> list[str]:

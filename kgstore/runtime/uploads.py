@@ -14,11 +14,12 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kgstore.core.errors import DiskError
+from kgstore.core.errors import DiskError, NameTakenError
 from kgstore.core.keys import content_key
 from kgstore.runtime import folders
 
 QUEUED, EXTRACTING, INDEXED, FAILED = "queued", "extracting", "indexed", "failed"
+_WAITING = f"state IN ('{QUEUED}', '{EXTRACTING}')"
 _JOURNAL = "journal.sqlite"
 _SCHEMA = """CREATE TABLE IF NOT EXISTS uploads (
     corpus TEXT, name TEXT, ticket TEXT, encoding TEXT, state TEXT, notes TEXT,
@@ -50,12 +51,20 @@ class Uploads:
         self._incoming.mkdir(exist_ok=True)
         return self._incoming / secrets.token_hex(12)
 
-    def accept(self, upload: Upload, fields: Mapping[str, str] | None = None) -> None:
+    def accept(
+        self, upload: Upload, fields: Mapping[str, str] | None = None, *, replace: bool = True
+    ) -> None:
         """Both its file and its record are on disk afterwards."""
         with folders.exclusive(self.folder):
+            earlier = self.all(upload.corpus, upload.name)
+            # One that only failed leaves nothing to lose.
+            taken = any(old.state != FAILED for old in earlier) or self.path(upload).exists()
+            if taken and not replace:
+                raise NameTakenError(
+                    f"The corpus has a document called {upload.name}. Replace it, or keep both."
+                )
             _flush(self._incoming / upload.ticket)
             _flush(self._incoming)
-            earlier = self.all(upload.corpus, upload.name)
             with self._journal() as journal:
                 row = (*upload[:-1], "[]")
                 journal.execute("INSERT OR REPLACE INTO uploads VALUES (?, ?, ?, ?, ?, ?)", row)
@@ -78,12 +87,26 @@ class Uploads:
             found = journal.execute("SELECT fields FROM fields WHERE ticket = ?", [upload.ticket])
             return dict(json.loads(next(found, ["{}"])[0]))
 
-    def waiting(self) -> list[Upload]:
-        return self._where("state IN (?, ?)", QUEUED, EXTRACTING)
+    def waiting(self, corpus: str, state: str, limit: int = -1) -> list[Upload]:
+        """The oldest first."""
+        return self._where("corpus = ? AND state = ?", corpus, state, limit=limit)
 
-    def unsettled(self, corpus: str) -> tuple[dict[str, str], dict[str, tuple[str, ...]]]:
+    def tickets(self, corpus: str | None = None, state: str | None = None) -> set[str]:
+        """Of those that wait. It is quick, since every question asks it."""
+        query = f"""SELECT ticket FROM uploads WHERE {_WAITING}
+            AND corpus = coalesce(?, corpus) AND state = coalesce(?, state)"""
+        return {ticket for (ticket,) in self._rows(query, corpus, state)}
+
+    def stages(self) -> list[tuple[str, str]]:
+        """Each corpus and state in which some wait."""
+        return self._rows(f"SELECT DISTINCT corpus, state FROM uploads WHERE {_WAITING}")
+
+    def unsettled(
+        self, corpus: str, name: str | None
+    ) -> tuple[dict[str, str], dict[str, tuple[str, ...]]]:
         """By name: the states of those that are not indexed, and the notes of all that have any."""
-        found = self._where("corpus = ? AND (state != ? OR notes != '[]')", corpus, INDEXED)
+        condition = "corpus = ? AND name = coalesce(?, name) AND (state != ? OR notes != '[]')"
+        found = self._where(condition, corpus, name, INDEXED)
         states = {upload.name: upload.state for upload in found if upload.state != INDEXED}
         return states, {upload.name: tuple(upload.notes) for upload in found}
 
@@ -111,11 +134,18 @@ class Uploads:
             _flush(self.path(upload).parent)
 
     def mark(self, upload: Upload, state: str, notes: Sequence[str]) -> None:
-        """Unless a later version or a restore has changed its record."""
+        self.mark_all([upload._replace(notes=notes)], state)
+
+    def mark_all(self, uploads: Iterable[Upload], state: str) -> None:
+        """With their notes. Unless a later version or a restore has changed a record."""
         with self._journal() as journal:
-            journal.execute(
-                "UPDATE uploads SET state = ?, notes = ? WHERE (ticket, state) = (?, ?)",
-                (state, json.dumps(notes), upload.ticket, upload.state),
+            journal.executemany(
+                "UPDATE uploads SET state = ?, notes = ? "
+                "WHERE (corpus, name, ticket, state) = (?, ?, ?, ?)",
+                [
+                    (state, json.dumps(upload.notes), *upload[:3], upload.state)
+                    for upload in uploads
+                ],
             )
 
     def forget(self, upload: Upload) -> None:
@@ -145,16 +175,20 @@ class Uploads:
         copy.remove_unacknowledged()
 
     def _remove_unclaimed(self, tickets: Iterable[str]) -> None:
-        for ticket in set(tickets) - {upload.ticket for upload in self.waiting()}:
-            (self._incoming / ticket).unlink(missing_ok=True)
+        if unclaimed := set(tickets):
+            for ticket in unclaimed - self.tickets():
+                (self._incoming / ticket).unlink(missing_ok=True)
 
-    def _where(self, condition: str, *values: Any) -> list[Upload]:
+    def _where(self, condition: str, *values: Any, limit: int = -1) -> list[Upload]:
+        query = f"SELECT * FROM uploads WHERE {condition} ORDER BY rowid LIMIT ?"
+        rows = self._rows(query, *values, limit)
+        return [Upload(*row)._replace(notes=json.loads(row[-1])) for row in rows]
+
+    def _rows(self, query: str, *values: Any) -> list[Any]:
         if not (self.folder / _JOURNAL).exists():
             return []
         with self._journal() as journal:
-            query = f"SELECT * FROM uploads WHERE {condition} ORDER BY rowid"
-            rows = journal.execute(query, values).fetchall()
-        return [Upload(*row)._replace(notes=json.loads(row[-1])) for row in rows]
+            return journal.execute(query, values).fetchall()
 
     @contextmanager
     def _journal(self) -> Iterator[sqlite3.Connection]:

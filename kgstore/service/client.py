@@ -54,7 +54,8 @@ class Client:
         self._avoided_until = 0.0
 
     def ask(self, options: BuildOptions, request: Request) -> Reply | None:
-        return _read(Reply, self.post(options, "ask", **_body(options, request)))
+        body = _body(options, request)
+        return _read(Reply, self.post(options, "ask", store=request.store, **body))
 
     def search(self, options: BuildOptions, request: Request) -> Search | None:
         return _read(

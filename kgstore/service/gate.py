@@ -11,11 +11,12 @@ from kgstore.service import limits
 from kgstore.service.access import Access
 from kgstore.service.problems import BUSY, problem
 from kgstore.service.routes.outside import LOGIN
+from kgstore.service.rules import NO_TOKEN
 from kgstore.service.service import Service
 
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; "
-    "form-action 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -38,12 +39,14 @@ class Gate:
 
         async def sending(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                for name, value in _HEADERS.items():
+                    MutableHeaders(scope=message).setdefault(name, value)
                 route = getattr(scope.get("route"), "name", "none")
                 metrics.requests.labels(route, message["status"]).inc()
                 metrics.seconds.labels(route).observe(time.perf_counter() - began)
             await send(message)
 
+        scope["state"] = {"caller": self._access.caller(Headers(scope=scope))}
         if refusal := self._refusal(scope, private):
             return await refusal(scope, receive, sending)
         if scope["method"] == "POST":  # `curl -d` calls its JSON a form
@@ -58,8 +61,8 @@ class Gate:
         headers = Headers(scope=scope)
         if objection := self._access.objection(headers):
             return problem(403, objection)
-        if private and not self._access.admits(headers):
-            return problem(401, "Send the token: `Authorization: Bearer TOKEN`.")
+        if private and not scope["state"]["caller"]:
+            return problem(401, NO_TOKEN)
         if int(headers.get("content-length", 0)) > _limit(scope):
             return problem(413, _too_large(_limit(scope)))
         if private and self._inside >= self._service.queue.size + limits.READERS:

@@ -6,7 +6,9 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Proc
 class Metrics:
     def __init__(self) -> None:
         self.registry = registry = CollectorRegistry()
-        ProcessCollector(registry=registry)
+        self.process = CollectorRegistry()
+        """Only what says nothing of any corpus."""
+        self.process.register(ProcessCollector(registry=registry))
         self.requests = Counter(
             "kgstore_requests", "Replies sent.", ["route", "status"], registry=registry
         )

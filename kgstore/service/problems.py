@@ -29,10 +29,10 @@ BUSY = "Too many requests are waiting. Send it again after the seconds in Retry-
 _MEANINGS = {
     400: "The input cannot be used.",
     401: "The token is missing or wrong.",
-    403: "The caller is another site, or queries are off.",
+    403: "The token may not do this, the caller is another site, or queries are off.",
     404: "No corpus, document or question has this name.",
     409: "The corpus's first upload is still being read. See Retry-After. With none, the "
-    "name is that of a file which the command added.",
+    "upload's name is taken.",
     413: "The body is past its limit.",
     422: "A field is missing, unknown or out of range.",
     429: "The queue is full. See Retry-After.",

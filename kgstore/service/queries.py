@@ -12,6 +12,22 @@ OFF = (
     "Queries are off, since Cypher on another Neo4j can read that server's files and call URLs. "
     "Start kgstore with --allow-query to turn them on."
 )
+CONFINED = (
+    "block",
+    "corpus-inferences",
+    "entity",
+    "entity-chains",
+    "main-entities",
+    "outline",
+    "passage",
+    "shared-entities",
+    "term-facts",
+)
+"""The named queries that read their `corpus` alone, and nobody's questions."""
+NOT_THIS_TOKEN = (
+    "This token may not run Cypher, which reads every corpus and everyone's questions. "
+    f"It has these named queries: {', '.join(CONFINED)}."
+)
 
 
 def is_safe() -> bool:

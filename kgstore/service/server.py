@@ -23,10 +23,24 @@ from kgstore.service import limits, problems, queries
 from kgstore.service.access import Access
 from kgstore.service.address import Address, only_service, published
 from kgstore.service.gate import Gate
-from kgstore.service.routes import documents, graphs, outside, questions
+from kgstore.service.routes import (
+    contents,
+    documents,
+    graphs,
+    marks,
+    outside,
+    people,
+    questions,
+    streaming,
+)
+from kgstore.service.rules import refuse_without_rule
 from kgstore.service.service import Service
 from kgstore.service.stores import Stores
 
+# Under /v1. A document's name may hold slashes, so the routes that go on after one come first.
+ROUTERS = [
+    part.router for part in (questions, streaming, graphs, people, marks, contents, documents)
+]
 _OWN_NAMES = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _SWITCH_SECONDS = 0.0005  # a stored answer waits this long for a busy thread, at each of its reads
 _REPLY_SECONDS = 2
@@ -41,12 +55,13 @@ def application(service: Service, access: Access) -> FastAPI:
         redoc_url=None,
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
+        dependencies=[Depends(refuse_without_rule)],
         exception_handlers=dict.fromkeys(problems.HANDLED, problems.handle),
     )
     app.state.service, app.state.access = service, access
     app.include_router(outside.router, responses=problems.documented(400, 401, 403, 413, 422))
     bearer = Depends(HTTPBearer(auto_error=False))  # for the schema: the gate checks it
-    for router in (questions.router, graphs.router, documents.router):
+    for router in ROUTERS:
         app.include_router(
             router, prefix="/v1", dependencies=[bearer], responses=problems.documented()
         )

@@ -2,14 +2,18 @@
 
 import asyncio
 import threading
+from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from weakref import WeakValueDictionary
 
 from kgstore import KGStore
+from kgstore.core.background import give_way
 from kgstore.core.progress import log
 from kgstore.runtime.uploads import Uploads
+from kgstore.service import limits
 from kgstore.service.indexer import Indexer
 from kgstore.service.metrics import Metrics
 from kgstore.service.model_queue import BusyError, ModelQueue
@@ -29,16 +33,21 @@ class Service:
         self.queue = ModelQueue(queue, self.metrics.batches.observe)
         self.indexer = Indexer(stores, self.uploads, self.queue)
         self.metrics.queued.set_function(lambda: len(self.queue))
-        self.metrics.unindexed.set_function(lambda: len(self.uploads.waiting()))
+        self.metrics.unindexed.set_function(lambda: len(self.uploads.tickets()))
         self.cold = list(warm)
         """The kinds of question whose models are still to be loaded."""
         self.extracting = WeakValueDictionary[str, asyncio.Lock]()
+        self.extractors = ThreadPoolExecutor(limits.READERS, "extracting", give_way)
+        """For what a question must have extracted first."""
+        self.waiters = Counter[str]()
+        """By corpus, the questions that wait for its indexing."""
         self._closed = threading.Event()
         threading.Thread(target=self._warm, name="warming", daemon=True).start()
 
     def close(self) -> None:
         self._closed.set()
         self.indexer.close()
+        self.extractors.shutdown()
         self.queue.close()
         self.stores.close()
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
+import kgstore
 from kgstore import OpenQuestion, Question, Reasoning
 from kgstore.commonsense.thresholds import RULES
 from kgstore.core import limits as core
@@ -23,6 +24,10 @@ Choice = Annotated[str, Field(min_length=1, max_length=core.CHOICE_CHARACTERS)]
 Weight = Annotated[float, Field(ge=-1e6, le=1e6)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Betas = Annotated[tuple[Weight, ...], Field(min_length=1, max_length=16)]
+Offset = Annotated[int, Field(ge=0, lt=2**31)]
+Limit = Annotated[int, Field(ge=1, le=limits.ROWS)]
+Words = Annotated[str, Field(max_length=core.FIELD_CHARACTERS, description="It has all of these.")]
+Keep = Annotated[bool, Field(description="With false, nothing of the question is kept.")]
 
 
 def _one_of(names: tuple[str, ...]) -> Any:
@@ -78,23 +83,30 @@ def open_question(question: str, history: Sequence[Said] | None, **more: Any) ->
     return asked
 
 
-class Ask(Body):
+class Open(Body):
     question: Asked = Field(examples=["Who built the Velm pump?"])
     corpus: Name | None = None
     id: Name | None = None
-    method: str | None = _one_of(WALK_METHODS)
-    beta: Betas | None = None
     history: History = None
     source: Source = None
     where: Where = None
     since: Date = None
     until: Date = None
 
-    def request(self) -> Request:
-        """The service extracts long documents itself, outside the queue."""
+    def asked(self) -> OpenQuestion:
         more = self.model_dump(include={"id", "source", "where", "since", "until"})
-        question = open_question(self.question, self.history, **more)
-        return Request(question, self.reasoning(), wait=False, **self.model_dump(include={"top"}))
+        return open_question(self.question, self.history, **more)
+
+
+class Ask(Open):
+    method: str | None = _one_of(WALK_METHODS)
+    beta: Betas | None = None
+    store: Keep = True
+
+    def request(self) -> Request:
+        """The service extracts by itself, outside the queue."""
+        more = self.model_dump(include={"top", "store"})
+        return Request(self.asked(), self.reasoning(), extract=False, **more)
 
 
 class Find(Ask):
@@ -122,7 +134,7 @@ class Placed(Body):
 
 
 class Answer(Weights, Placed, WithChoices):
-    pass
+    store: Keep = True
 
 
 class Build(Placed):
@@ -135,12 +147,14 @@ class Infer(Body):
     relations: tuple[Name, ...] = Field((), max_length=len(RELATIONS), examples=[["xWant"]])
     critic: Share | None = None
     corpus: Name | None = Field(None, description="The corpus whose entities are linked to.")
+    store: Keep = True
 
 
 class Feel(Weights):
     text: Story = Field(examples=["Mara opened the box. A spider ran out."])
     character: Name = Field(examples=["Mara"])
     thresholds: str | None = _one_of(RULES)
+    store: Keep = True
 
 
 class Extract(Body):
@@ -158,9 +172,44 @@ class Login(Body):
     code: str = Field(description="The one-time link's code, or the token.")
 
 
-class PageToken(BaseModel):
-    token: str = Field(description="Good until the service stops.")
+class Me(BaseModel):
+    name: str | None = Field(description="The token's. Null for the owner.")
     corpus: str = Field(description="The one that is meant where a request names none.")
+    corpora: list[str] | None = Field(description="Those that it is limited to, if it is.")
+    read_only: bool
+    query: bool = Field(description="Whether it may run Cypher.")
+
+
+class PageToken(Me):
+    token: str = Field(description="Good until a logout, a revocation or the service's end.")
+
+
+class Quoted(BaseModel):
+    """A citation or a passage. Its other fields are passed over."""
+
+    source: str
+    quote: str = Field(validation_alias=AliasChoices("quote", "text"))
+
+
+class Shown(BaseModel):
+    """A reply. Its other fields are passed over."""
+
+    answer: str | None = None
+    citations: list[Quoted] = []
+
+
+class Marking(Open):
+    reply: Shown
+    right: bool
+    answer: str | None = Field(None, description="The right one.")
+    passages: list[Quoted] = Field([], description="Those that should have been quoted.")
+    unanswerable: bool = Field(False, description="The documents do not say.")
+
+
+class Reopened(BaseModel):
+    changed: bool = Field(description="Whether the documents changed since the caller last saw it.")
+    asked: kgstore.Asked
+    reply: kgstore.Reply
 
 
 class Problem(BaseModel):
@@ -213,6 +262,10 @@ class Document(BaseModel):
     version: str | None
     supersedes: list[str] = Field(description="The names of its next older versions.")
     fields: dict[str, str] = Field(description="Its metadata, and the user's own fields.")
+    title: str | None
+    size: int | None = Field(description="In bytes.")
+    stored: bool = Field(description="Whether a version of it is served, whatever its state.")
+    uploaded: bool = Field(description="Whether kgstore keeps its file.")
 
 
 class Node(BaseModel):

@@ -41,9 +41,7 @@ def entries(database: Database, ids: Sequence[str] | None = None) -> list[Entry]
     """Newest first. Each of `ids` is a question's id or a graph's key, and must be stored."""
     ids = [ids] if isinstance(ids, str) else ids
     wanted = [row["key"] for row in database.read("read/graph_keys")] if ids is None else list(ids)
-    rows = database.read("read/catalog", ids=wanted)
-    corpora = {name: find_corpus(database, name) for name in {r["corpus"] for r in rows} if name}
-    found = [_entry(row, corpora.get(row["corpus"])) for row in rows]
+    found = _entries(database, wanted)
     known = {name for entry in found for name in (entry.id, entry.graph)}
     if unknown := [name for name in ids or () if name not in known]:
         raise MissingError(
@@ -51,6 +49,23 @@ def entries(database: Database, ids: Sequence[str] | None = None) -> list[Entry]
             "`kgstore list` shows those that are."
         )
     return found
+
+
+def entries_between(database: Database, start: int, end: int) -> list[Entry]:
+    rows = database.read("read/graph_page", start=start, end=end)
+    return entries_of(database, [row["key"] for row in rows])
+
+
+def entries_of(database: Database, keys: Sequence[str]) -> list[Entry]:
+    """Of just these graphs, even if a question has one's key for its id."""
+    wanted = set(keys)
+    return [entry for entry in _entries(database, keys) if entry.graph in wanted]
+
+
+def _entries(database: Database, ids: Sequence[str]) -> list[Entry]:
+    rows = database.read("read/catalog", ids=ids)
+    corpora = {name: find_corpus(database, name) for name in {r["corpus"] for r in rows} if name}
+    return [_entry(row, corpora.get(row["corpus"])) for row in rows]
 
 
 def _entry(row: Row, corpus: Corpus | None) -> Entry:
@@ -70,11 +85,12 @@ def counts(database: Database) -> dict[str, dict[str, int]]:
 
 def delete(database: Database, graphs: Sequence[str]) -> None:
     """By their keys. A question goes with its last graph."""
-
-    def delete_some(keys: list[str], transaction: Transaction) -> None:
-        owners = [row["key"] for row in transaction.run("read/owners", keys=keys)]
-        prune(transaction, *delete_graphs(transaction, keys))
-        transaction.run("write/prune_questions", keys=owners)
-
     for keys in batched(tracked(graphs, "Deleting", "graph"), _DELETED_AT_ONCE):
         database.transact(partial(delete_some, keys))
+
+
+def delete_some(keys: list[str], transaction: Transaction) -> None:
+    owners = [row["key"] for row in transaction.run("read/owners", keys=keys)]
+    transaction.run("history/prune", keys=keys)
+    prune(transaction, *delete_graphs(transaction, keys))
+    transaction.run("write/prune_questions", keys=owners)

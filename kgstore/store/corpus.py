@@ -1,7 +1,8 @@
 """The records of corpora and their documents."""
 
-from collections.abc import Container, Iterable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import PurePath
@@ -13,6 +14,8 @@ from kgstore.runtime.uploads import Upload, Uploads
 from kgstore.store.database import Database, Row, Transaction
 from kgstore.store.retrying import unchanged
 from kgstore.values.documents import Sentence
+
+_visible: ContextVar[Container[str] | None] = ContextVar("corpora", default=None)
 
 
 class Document(NamedTuple):
@@ -78,7 +81,19 @@ def read_corpora(database: Database, keys: Sequence[str]) -> list[Corpus]:
 
 def list_corpora(database: Database) -> list[Corpus]:
     """With those that have no file yet."""
-    return read_corpora(database, database.read("read/corpus_keys")[0]["keys"])
+    found = read_corpora(database, database.read("read/corpus_keys")[0]["keys"])
+    visible = _visible.get()
+    return [corpus for corpus in found if visible is None or corpus.name in visible]
+
+
+@contextmanager
+def seeing_only(names: Container[str] | None) -> Iterator[None]:
+    """In this thread no other corpus is listed, so no advice or note can name one."""
+    earlier = _visible.set(names)
+    try:
+        yield
+    finally:
+        _visible.reset(earlier)
 
 
 def find_corpus(database: Database, name: str) -> Corpus | None:

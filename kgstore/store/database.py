@@ -130,6 +130,17 @@ class Database:
         self._require_room()
         return self._run(neo4j.WRITE_ACCESS, locked)
 
+    def rehearse(self, work: Callable[[Transaction], T]) -> T:
+        """As `transact`, but what `work` writes is rolled back, and so reaches no log either."""
+        results: list[T] = []
+
+        def undone(transaction: Transaction) -> None:
+            results.append(work(transaction))
+            transaction._transaction.rollback()
+
+        self.transact(undone)
+        return results[-1]
+
     @contextmanager
     def taking_turn(self, corpus: str) -> Iterator[None]:
         """Hold a corpus's lock, and commit nothing. The lock dies with this process."""

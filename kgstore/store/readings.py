@@ -1,6 +1,7 @@
 """Storing the graphs of open questions."""
 
 import json
+from collections.abc import Callable
 
 from kgstore.core.errors import ChangedError
 from kgstore.store.corpus import Corpus
@@ -24,14 +25,13 @@ def graphs_of(database: Database, question: OpenQuestion) -> list[Row]:
     return list(rows[0]["graphs"]) if rows else []
 
 
-def write_graph(
-    database: Database,
+def writing(
     settings: Settings,
     corpus: Corpus,
     question: OpenQuestion,
     graph: OpenGraph,
     precision: str | None,
-) -> None:
+) -> Callable[[Transaction], None]:
     """It replaces no graph of a later corpus. A ChangedError if text that it cites is gone."""
     key = settings.graph_key(question.key)
     places = {found.passage.key: f"{key}.p{n}" for n, found in enumerate(graph.retrieved)}
@@ -60,7 +60,7 @@ def write_graph(
         transaction.run("write/open_graph", **rows)
         prune(transaction, *released)
 
-    database.transact(write)
+    return write
 
 
 def _question(question: OpenQuestion) -> Row:

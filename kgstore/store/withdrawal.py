@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from kgstore.core.streams import batched
-from kgstore.store import catalog, reasoning, replies
+from kgstore.store import catalog, marks, reasoning, replies
 from kgstore.store.database import Database, Row, Transaction
 from kgstore.store.deletion import delete_graphs, prune
 from kgstore.values.asking import OpenQuestion
@@ -42,10 +42,11 @@ class Remnant(NamedTuple):
 
 def remnants(database: Database, corpus: str, *, erase: bool) -> list[Remnant]:
     """The text that format 2 left behind. For an `erase`, also that of imported graphs, and the
-    files that withdrawn answers quoted."""
+    files that withdrawn answers and marks quoted."""
     rows = database.read("corpus/still_cited", name=corpus, imported=erase)
     rows += database.read("corpus/once_quoted", name=corpus) if erase else []
-    return [Remnant(**row) for row in rows]
+    marked = marks.sources(database, corpus) if erase else []
+    return [Remnant(**row) for row in rows] + [Remnant(None, source, []) for source in marked]
 
 
 def clear(
@@ -61,6 +62,8 @@ def clear(
     withdraw(database, graphs("corpus/still_cited", imported=erase))
     keys = list({graph["key"] for graph in graphs("corpus/once_quoted")}) if erase else []
     catalog.delete(database, keys)
+    if erase:
+        marks.erase(database, corpus, lambda source: is_meant(Remnant(None, source, [])))
     return len(keys)
 
 
@@ -95,7 +98,8 @@ def _quoted(transaction: Transaction, graph: Row) -> set[str | None]:
     key = graph["kg_key"]
     if graph["kind"] == OPEN:
         reply = replies.read_reply(transaction, OpenQuestion(question=key), graph, Reasoning())
-        return {citation.source for citation in (*reply.citations, *reply.older)}
+        written = (cited for sentence in reply.written for cited in sentence.citations)
+        return {cited.source for cited in (*reply.citations, *reply.older, *written)}
     if not graph.get("embedded_by"):  # it has not given an answer yet
         return set()
     preset = PAPER if json.loads(graph["options"]).get("filters") else DEFAULT

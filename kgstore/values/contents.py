@@ -92,6 +92,20 @@ class Section:
     total: int
 
 
+@dataclass(frozen=True)
+class Picture:
+    """A PDF's page."""
+
+    png: bytes = field(repr=False)
+    pages: int
+    """How many the file has."""
+    marked: tuple[tuple[float, ...], ...]
+    """Where the quote is: left, top, right and bottom, from 0 to 1. Empty if it was not found."""
+
+    def _repr_png_(self) -> bytes:
+        return self.png
+
+
 def check_paging(offset: int, limit: int | None) -> int:
     """Returns the offset of the first item after the page."""
     if not 0 <= offset < _MOST or not (limit is None or 0 < limit < _MOST):

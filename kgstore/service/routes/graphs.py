@@ -2,51 +2,22 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
+from fastapi import APIRouter, HTTPException, Query, Request, Response
 
-from kgstore import Explanation
-from kgstore.core.limits import ID_CHARACTERS
-from kgstore.service import limits, queries, shapes
+from kgstore.service import queries, shapes
 from kgstore.service.call import Call
-from kgstore.store.catalog import Entry
+from kgstore.service.rules import READ
 
 router = APIRouter(tags=["Graphs"])
-Id = Annotated[
-    str, Path(max_length=ID_CHARACTERS, description="A question's id, or a graph's key.")
-]
-Limit = Annotated[int, Query(ge=1, le=limits.ROWS)]
 Rows = list[dict[str, Any]]
 
 
-@router.get("/questions", response_model=list[Entry])
-async def questions(request: Request, limit: Limit = 100) -> Response:
-    """List the stored graphs with their questions, newest first."""
-    call = Call(request)
-    return call.reply(await call.read(lambda store: store.graphs()[:limit]))
-
-
-@router.get("/questions/{id:path}/explanation", response_model=Explanation)
-async def explanation(request: Request, id: Id, corpus: shapes.Name | None = None) -> Response:
-    """Say why a stored question got its answer. If its text was removed, it is answered anew."""
-    call = Call(request, corpus)
-    entries = await call.read(lambda store: store.graphs([id]))
-    run = call.queue if any(entry.withdrawn for entry in entries) else call.read
-    return call.reply(await run(lambda store: store.explain(id)))
-
-
-@router.get("/questions/{id:path}/graph", response_model=shapes.Graph)
-async def graph(request: Request, id: Id, corpus: shapes.Name | None = None) -> Response:
-    """Give a stored question's nodes and edges."""
-    call = Call(request, corpus)
-    return call.reply(await call.read(lambda store: store.graph(id)))
-
-
-@router.get("/entities", response_model=Rows)
+@router.get("/entities", response_model=Rows, dependencies=[READ])
 async def entities(
     request: Request,
     name: shapes.Asked | None = None,
     corpus: shapes.Name | None = None,
-    limit: Limit = 50,
+    limit: shapes.Limit = 50,
 ) -> Response:
     """Give the rows of the query `entity`; with no name, those of `main-entities`."""
     call = Call(request, corpus)
@@ -54,7 +25,7 @@ async def entities(
     return call.reply(await call.read(lambda store: queries.entities(store, corpus, name, limit)))
 
 
-@router.get("/passages", response_model=Rows)
+@router.get("/passages", response_model=Rows, dependencies=[READ])
 async def passages(
     request: Request,
     source: shapes.Asked,
@@ -67,11 +38,17 @@ async def passages(
     return call.reply(await call.read(lambda store: queries.rows(store, "passage", given)))
 
 
-@router.post("/query", response_model=Rows)
+@router.post("/query", response_model=Rows, dependencies=[READ])
 async def query(request: Request, body: shapes.Query) -> Response:
-    """Run a read-only query. On a Neo4j that kgstore does not run, it needs `--allow-query`."""
-    call, reasoning = Call(request), body.reasoning()
+    """Run a read-only query. On a Neo4j that kgstore does not run, it needs `--allow-query`. A
+    token that may not run Cypher has only those named queries that read one corpus's documents."""
+    call, reasoning, parameters = Call(request), body.reasoning(), body.parameters
     if not call.service.cypher:
         raise HTTPException(403, queries.OFF)
-    given = body.query, body.parameters, reasoning, body.timeout
+    if not call.caller.allow_query:
+        if body.query not in queries.CONFINED:
+            raise HTTPException(403, queries.NOT_THIS_TOKEN)
+        call = Call(request, str(parameters.get("corpus") or ""))
+        parameters = parameters | {"corpus": call.options.corpus}
+    given = body.query, parameters, reasoning, body.timeout
     return call.reply(await call.read(lambda store: queries.rows(store, *given)))

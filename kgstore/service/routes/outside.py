@@ -8,13 +8,16 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from kgstore.service import shapes
 from kgstore.service.call import service_of
+from kgstore.service.routes.people import described
+from kgstore.service.rules import OPEN
 
 router = APIRouter(tags=["Service"])
 PAGE = Path(__file__).parent.parent / "page"
 LOGIN = "/v1/login"
+_WITHHELD = b"# The other metrics need a token for all corpora.\n"
 
 
-@router.get("/", response_class=HTMLResponse)
+@router.get("/", response_class=HTMLResponse, dependencies=[OPEN])
 def page() -> Response:
     """The page."""
     return FileResponse(PAGE / "index.html")
@@ -24,6 +27,7 @@ def page() -> Response:
     "/health",
     response_model=shapes.Health,
     responses={503: {"model": shapes.Health, "description": "It is not ready."}},
+    dependencies=[OPEN],
 )
 def health(request: Request) -> Response:
     """200 once the store and the models are ready."""
@@ -35,16 +39,22 @@ def health(request: Request) -> Response:
     return JSONResponse(state, 200 if store and models else 503)
 
 
-@router.get("/metrics", response_class=PlainTextResponse)
+@router.get("/metrics", response_class=PlainTextResponse, dependencies=[OPEN])
 def metrics(request: Request) -> Response:
-    """Counts and times, for Prometheus."""
-    text = generate_latest(service_of(request).metrics.registry)
+    """Counts and times, for Prometheus. They span all corpora, so once any token is limited to
+    some, only one that is not gets more than the process's own."""
+    caller, found = request.state.caller, service_of(request).metrics
+    limited = caller.corpora if caller else request.app.state.access.keeps_corpora_apart()
+    text = (
+        _WITHHELD + generate_latest(found.process) if limited else generate_latest(found.registry)
+    )
     return Response(text, media_type=CONTENT_TYPE_LATEST)
 
 
-@router.post(LOGIN)
+@router.post(LOGIN, dependencies=[OPEN])
 async def login(request: Request, body: shapes.Login) -> shapes.PageToken:
-    """Give the page a token of its own."""
-    if not (token := request.app.state.access.log_in(body.code)):
+    """Give the page a token of its own, with the rights of the one that is given."""
+    if not (found := request.app.state.access.log_in(body.code)):
         raise HTTPException(401, "That is not the token, or the link is used up. Give the token.")
-    return shapes.PageToken(token=token, corpus=service_of(request).stores.options().corpus)
+    token, caller = found
+    return shapes.PageToken(token=token, **described(request, caller).model_dump())

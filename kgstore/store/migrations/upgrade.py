@@ -13,7 +13,7 @@ from kgstore.store.migrations.step import schema
 _COPY = "format-{}.dump"
 # In order. A new store takes them too, so that it cannot differ from an upgraded one.
 STEPS = [schema("create"), *corpus.STEPS, *map(schema, ("entities", "readings", "stories"))]
-STEPS += [*graphs.STEPS, *names.STEPS, *sections.STEPS]
+STEPS += [*graphs.STEPS, *names.STEPS, *sections.STEPS, schema("histories")]
 
 
 def run_pending_steps(database: Database, *, backed_up: bool = False) -> None:

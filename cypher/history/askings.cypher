@@ -1,0 +1,2 @@
+// include history/parts/own
+RETURN DISTINCT asking.kg_key AS asking, subject, corpus
