@@ -8,12 +8,12 @@ from typing import Any
 import click
 
 from kgstore import BuildOptions, Hit, Reasoning, Reply
-from kgstore.analysis.browser import with_parameters
 from kgstore.asking.search import search_query
 from kgstore.core.progress import tracked
 from kgstore.corpus.extracting import extract_corpus
 from kgstore.service.client import open_store
 from kgstore.store.database import Database, Login
+from kgstore.store.queries import with_parameters
 from kgstore.values.reply_text import nearest_heading, remarks, reply_text
 from kgstore.values.request import Request
 
@@ -40,6 +40,8 @@ shared = options.together(
 @shared
 @options.asking
 @options.judge
+@click.option("--csv", "as_csv", is_flag=True, help="Print the reply's rows or quotes as CSV.")
+@click.option("--cypher", is_flag=True, help="Print the query that counted its rows.")
 def ask(as_json: bool, **given: Any) -> None:
     """Answer a question from a corpus, or quote what speaks to it. With no question, converse.
 

@@ -23,6 +23,7 @@ from . import (
     doctor,
     embed,
     emotions,
+    entities,
     evaluate,
     explain,
     export,
@@ -33,6 +34,7 @@ from . import (
     query,
     serve,
     stats,
+    timeline,
     token,
     train,
 )
@@ -106,6 +108,7 @@ for command in (
     doctor.doctor,
     embed.embed,
     emotions.emotions,
+    entities.entities,
     evaluate.evaluate,
     explain.explain,
     export.export,
@@ -117,6 +120,7 @@ for command in (
     serve.serve,
     serve.mcp,
     stats.stats,
+    timeline.timeline,
     token.token,
     train.train,
 ):

@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from kgstore import BuildOptions, Explanation, Reasoning
-from kgstore.analysis.browser import with_parameters
 from kgstore.runtime.saving import save_text
 from kgstore.service.client import open_store
+from kgstore.store.queries import with_parameters
 from kgstore.values.reply_text import reply_text
 
 from . import options

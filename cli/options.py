@@ -43,6 +43,7 @@ def _numbers(_: click.Context, __: click.Parameter, text: str | None) -> tuple[f
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+as_csv = click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
 encoding = click.option("--encoding", default="utf-8", show_default=True, help="Of input files.")
 device = click.option("--device", type=one_of(options.DEVICES), help="Where models run.")
 precision = click.option("--precision", type=one_of(options.PRECISIONS), help="Of the models.")

@@ -6,22 +6,27 @@ from typing import Any
 import click
 
 from kgstore import BuildOptions, KGStore, Reasoning
-from kgstore.analysis.browser import with_parameters
 from kgstore.analysis.named_queries import find_named, named_queries
 from kgstore.api import QUERY_SECONDS
+from kgstore.store.queries import with_parameters
+from kgstore.values.filters import Filters
 
-from . import options
+from . import options, source
 from .output import show, show_csv, show_rows
 
 
 @click.command()
 @click.argument("text", metavar="CYPHER_OR_NAME", required=False)
-@click.option("--param", "pairs", multiple=True, metavar="NAME=VALUE", help="A query parameter.")
+@click.option(
+    "-p", "--param", "pairs", multiple=True, metavar="NAME=VALUE", help="A query parameter."
+)
 @click.option("--list", "listing", is_flag=True, help="List the named queries.")
 @click.option("--cypher", is_flag=True, help="Print the query for Browser, and do not run it.")
 @click.option("--timeout", default=QUERY_SECONDS, show_default=True, help="In seconds.")
-@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+@options.as_csv
 @options.as_json
+@options.corpus
+@options.filters
 @options.preset
 @options.reasoning
 @options.weights
@@ -42,12 +47,22 @@ def query(
     reasoning = options.gather(Reasoning, given)
     named = find_named(text, reasoning)
     parameters = dict(_parameter(pair, typed=named is None) for pair in pairs)
-    values = named.parameters(parameters, reasoning, given["weights"]) if named else parameters
+    if given["corpus"] and (not named or "corpus" in named.declared):
+        parameters["corpus"] = given["corpus"]
+    filters = source.filters(given)
+    chosen = Filters.of(**filters)
+    values = (
+        named.parameters(parameters, reasoning, given["weights"], filters=chosen)
+        if named
+        else parameters
+    )
     if given["cypher"]:
         show(with_parameters(named.text if named else text, values))
         return
     with KGStore(options.gather(BuildOptions, given)) as store:
-        rows = store.query(text, parameters, reasoning=reasoning, timeout=given["timeout"])
+        rows = store.query(
+            text, parameters, reasoning=reasoning, timeout=given["timeout"], **filters
+        )
         if as_csv:
             show_csv(rows)
         else:

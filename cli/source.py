@@ -16,9 +16,8 @@ from kgstore.core import limits
 from kgstore.core.files import TextFile
 from kgstore.questions.filtering import checked
 from kgstore.questions.gold import AnswerKind
-from kgstore.values.asking import Setting
 from kgstore.values.fields import parse_pairs
-from kgstore.values.filters import Filters
+from kgstore.values.filters import Filters, Narrowing
 
 from . import options
 from .output import message
@@ -101,7 +100,7 @@ def questions(given: dict[str, Any]) -> Iterator[tuple[Iterable[Question], Fault
     faults.finish()
 
 
-def filters(given: dict[str, Any]) -> Setting:
+def filters(given: dict[str, Any]) -> Narrowing:
     where = parse_pairs(given["where"])
     source, _, since, until = checked(
         Filters.of(given["source"], where, given["since"], given["until"])

@@ -14,6 +14,7 @@ the words around a name decide where the name itself says nothing.
 import json
 import random
 import re
+import string
 import sys
 import time
 from collections import Counter, defaultdict
@@ -115,6 +116,10 @@ def written():
         for text in own * (MADE_UP if kind != OTHER else 0):
             first, second = chance.sample(parts["syllables"], 2)
             name = (first + second).capitalize()
+            yield name, text.replace("_", name), kind
+    for kind, texts in ((ORGANISATION, "organisation"), (OTHER, "other"), (OTHER, "any")):
+        for text in parts[f"{texts} sentences"] * MADE_UP:
+            name = "".join(chance.sample(string.ascii_uppercase, chance.randint(2, 4)))
             yield name, text.replace("_", name), kind
 
 

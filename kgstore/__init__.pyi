@@ -44,3 +44,6 @@ from .values.results import Choice as Choice
 from .values.results import Path as Path
 from .values.results import Result as Result
 from .values.results import Step as Step
+from .values.entities import Correction as Correction
+from .values.surveys import Table as Table
+from .analysis.entities import Entities as Entities

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self, TextIO, Unpack, overload
 
 from kgstore.analysis.coverage import note_coverage
+from kgstore.analysis.entities import Entities
 from kgstore.analysis.explanation import Explanation, explain, pick_graph
 from kgstore.analysis.exporting import export
 from kgstore.analysis.history import History
@@ -31,6 +32,7 @@ from kgstore.corpus.browsing import Browsing
 from kgstore.corpus.changes import add
 from kgstore.corpus.encoders import with_encoder
 from kgstore.corpus.extracting import OnProgress, extract_corpus
+from kgstore.corpus.surveying import Surveyor
 from kgstore.corpus.uploading import add_text, dismiss_failure, index_upload
 from kgstore.evaluation.accuracy import Evaluation
 from kgstore.evaluation.emotions import EmotionEvaluation, evaluate_emotions
@@ -49,6 +51,7 @@ from kgstore.store.connections import Connections
 from kgstore.store.corpus import (
     backend,
     find_corpus,
+    require_corpus,
 )
 from kgstore.store.database import Database, Login
 from kgstore.store.questions import stored_question
@@ -57,11 +60,13 @@ from kgstore.store.subgraphs import read_subgraphs
 from kgstore.store.values import plain
 from kgstore.values.asking import OpenQuestion, Setting
 from kgstore.values.contents import check_paging
+from kgstore.values.filters import Filters, Narrowing
 from kgstore.values.options import OPEN, SCIENCE, BuildOptions, Reasoning
 from kgstore.values.question import Question
 from kgstore.values.replies import Draft, Reply, Search
 from kgstore.values.request import Request
 from kgstore.values.results import BuildReport, CorpusChange, Result, Situation
+from kgstore.values.surveys import Table
 
 QUERY_SECONDS = 60.0
 
@@ -444,6 +449,33 @@ class KGStore(Browsing):
         """Store the graphs of an exported JSON Lines file."""
         return import_file(self._database, TextFile(Path(path), encoding), on_error)
 
+    @property
+    def entities(self) -> Entities:
+        """Shows and corrects the corpus's entities. The query `main-entities` lists them."""
+        return Entities(self._database, self._options.corpus, self.extract_corpus)
+
+    def timeline(
+        self,
+        name: str,
+        *,
+        offset: int = 0,
+        limit: int | None = None,
+        extract: bool = True,
+        **filters: Unpack[Narrowing],
+    ) -> Table:
+        """What the documents say about an entity or a topic, in order of date, the undated last.
+        Without `extract`, only what has been extracted is known by its entities."""
+        check_paging(offset, limit)
+        chosen = _filters(filters)
+        if extract:
+            self.extract_corpus()
+
+        def table() -> Table:
+            corpus = require_corpus(self._database, self._options.corpus)
+            return Surveyor(self._database, corpus).timeline(name, chosen, offset, limit)
+
+        return retrying(table)
+
     def query(
         self,
         cypher: str,
@@ -451,6 +483,7 @@ class KGStore(Browsing):
         *,
         reasoning: Reasoning | None = None,
         timeout: float = QUERY_SECONDS,
+        **filters: Unpack[Narrowing],
     ) -> Iterator[dict[str, Any]]:
         """Yield the rows of a read-only query: Cypher, or the name of one of kgstore's."""
         limits.check_text("query", cypher, limits.LINE_CHARACTERS)
@@ -461,10 +494,12 @@ class KGStore(Browsing):
         if named := find_named(cypher, reasoning):
             cypher = named.text
             values = named.parameters(
-                values, reasoning, self._options.weights, backend(self._database)
+                values, reasoning, self._options.weights, backend(self._database), _filters(filters)
             )
             if named.needs:
                 note_coverage(self._database, values["corpus"], named.needs)
+        elif _filters(filters):
+            raise InputError("Filters are for named queries. In Cypher, use WHERE.")
         for record in self._database.query(cypher, values, timeout):
             yield {key: plain(value) for key, value in record.items()}
 
@@ -500,6 +535,11 @@ class KGStore(Browsing):
 
     def _reasoning(self, given: Reasoning | None) -> Reasoning:
         return (given or Reasoning()).under(self._options.preset)
+
+
+def _filters(given: Narrowing) -> Filters:
+    dates = given.get("since"), given.get("until")
+    return Filters.of(given.get("source", ()), given.get("where", {}), *dates)
 
 
 def _refuse_workers(workers: int | None) -> None:

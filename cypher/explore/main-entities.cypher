@@ -1,14 +1,28 @@
 // The entities that a corpus, or one of its documents, says most about.
 // $document: text = *  A file's name, or the end of its path.
+// $type: type = *  person, organisation, place, product or other.
+// $search: text = *  Only those with a spelling that holds this.
 // $corpus: text = default
 // $limit: integer = 20
 // Needs entities.
 MATCH (:Corpus {name: $corpus, backend: $backend})-[:HAS_DOCUMENT]->(document:Document)
 WHERE $document IN ['*', document.path] OR document.path ENDS WITH '/' + $document
-MATCH (document)-[:HAS_PASSAGE]->(passage)-[:HAS_SENTENCE*0..1]->()
-      -[edge:MENTIONS|DESCRIBES]->(entity)
-// A passage counts once, by how surely it names the entity.
-WITH entity, document, passage, max(edge.score) AS score
-RETURN entity.name AS entity, round(sum(score), 1) AS weight, count(passage) AS passages,
-       count(DISTINCT document) AS documents, entity.aliases AS aliases
+MATCH (document)-[holds:HAS_PASSAGE]->(passage)
+WITH *, coalesce(passage.date, holds.date, document.date) AS date
+// include explore/parts/filters
+MATCH (passage)-[:HAS_SENTENCE*0..1]->()-[edge:MENTIONS|DESCRIBES]->(entity)
+WHERE $type IN ['*', entity.type]
+// A passage counts once. Things with a type count most, and headings, flags and terms least.
+WITH entity, document, passage, max(CASE
+  WHEN edge:DESCRIBES THEN 0.05 * edge.score
+  WHEN entity.type <> 'other' THEN 1.0
+  WHEN edge.type IS NOT NULL THEN 0.3 * edge.score
+  ELSE 0.1 * edge.score
+END) AS score
+// One document's repeats count for less than other documents do.
+WITH entity, document, count(passage) AS passages, sum(score) / sqrt(count(passage)) AS weight
+WITH entity, sum(weight) AS weight, sum(passages) AS passages, count(document) AS documents
+WHERE $search = '*' OR any(alias IN entity.aliases WHERE toLower(alias) CONTAINS toLower($search))
+RETURN entity.name AS entity, round(weight, 2) AS weight, passages, documents,
+       entity.aliases AS aliases, entity.type AS type
 ORDER BY weight DESC, entity LIMIT $limit

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from kgstore.commonsense.config import SITUATION
@@ -13,9 +13,8 @@ from kgstore.pipeline.pipeline import Pipeline
 from kgstore.store.catalog import Entry, entries
 from kgstore.store.database import Database
 from kgstore.store.queries import cypher
+from kgstore.store.readings import stored_question
 from kgstore.store.reasoning import choice_rows, level_paths, query_name, to_result
-from kgstore.store.replies import read_reply
-from kgstore.values.asking import OpenQuestion
 from kgstore.values.display import html
 from kgstore.values.options import OPEN, SCIENCE, Reasoning
 from kgstore.values.replies import Reply
@@ -91,8 +90,8 @@ def explain(
     result = to_result(rows, entry, entry.kind, parameters["method"])
     reply = None
     if entry.kind == OPEN:
-        question = OpenQuestion(question=entry.question, id=id)
-        reply = read_reply(database, question, stored, reasoning)
+        question = replace(stored_question(database, entry.graph), id=id)
+        reply = pipeline.asking.reply_of(database, question, stored, reasoning)
     levels = tuple(
         Level(
             row["label"],

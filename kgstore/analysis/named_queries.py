@@ -18,6 +18,9 @@ from kgstore.science.kg2.source import model_name
 from kgstore.store.connections import Connections
 from kgstore.store.queries import cypher, names_in
 from kgstore.store.reasoning import query_name, query_parameters
+from kgstore.store.walk import filter_parameters
+from kgstore.values.entities import checked_type
+from kgstore.values.filters import Filters
 from kgstore.values.options import SCIENCE, Reasoning
 
 _DECLARATION = re.compile(r"^// \$(\w+): (\w+)(?: = (\S+))?", re.MULTILINE)
@@ -31,11 +34,16 @@ def _count(value: Any) -> int:
     return int(value)
 
 
+def _type(value: Any) -> str:
+    return "*" if value == "*" else checked_type(str(value))
+
+
 _READERS: dict[str, Callable[[Any], Any]] = {
     "text": str,
     "term": lambda value: [term(str(value)), first_term(str(value))],
     "entity": lambda value: forms_to_try(str(value)),
     "integer": _count,
+    "type": _type,
 }
 
 
@@ -57,12 +65,17 @@ class NamedQuery:
     def needs(self) -> str | None:
         return declared[1] if (declared := _NEEDS.search(self.text)) else None
 
+    @property
+    def is_filtered(self) -> bool:
+        return "$since" in self.text
+
     def parameters(
         self,
         given: Mapping[str, Any],
         reasoning: Reasoning,
         weights: str | None = None,
         backend: str | None = None,
+        filters: Filters | None = None,
     ) -> dict[str, Any]:
         if unknown := given.keys() - self.declared.keys():
             takes = ", ".join(self.declared) or "none"
@@ -72,6 +85,10 @@ class NamedQuery:
             values = {**query_parameters(reasoning, self.reasons_over), "paths": 1}
         if self.reasons_over == SCIENCE:
             values["model"] = model_name(weights)
+        if self.is_filtered:
+            values |= filter_parameters(filters or Filters())
+        elif filters:
+            raise InputError(f"{self.name} takes no filters. `entity` and `main-entities` do.")
         if "$backend" in self.text:
             in_elasticsearch = Connections().completed().elasticsearch_url
             values["backend"] = backend or ("elasticsearch" if in_elasticsearch else "neo4j")

@@ -15,6 +15,8 @@ from kgstore.asking.query import nothing_matches, query_for
 from kgstore.asking.reading import Asked, context_of
 from kgstore.asking.sections import inner_headings, section_dates
 from kgstore.asking.spans import Shares, spans
+from kgstore.asking.spelling import corrected
+from kgstore.asking.surveys import surveyed
 from kgstore.asking.wording import (
     COUNT,
     FACT,
@@ -47,6 +49,8 @@ def build(question: OpenQuestion, walker: Walker, options: BuildOptions) -> Open
     query = query_for(question, walker)
     if query.remarks.note:
         return OpenGraph([], [], query.remarks)
+    if surveyed(question, corrected(question.question, query.remarks.corrected), walker):
+        return OpenGraph([], [], query.remarks._replace(survey=True))
     library = Library(walker, options, query.focus)
     walk = find(query, library, WalkWeights())
     if not walk.candidates:

@@ -7,6 +7,8 @@ from dataclasses import replace
 from functools import partial
 
 from kgstore.asking.builder import build
+from kgstore.asking.spelling import corrected
+from kgstore.asking.surveys import surveyed
 from kgstore.core.errors import ChangedError
 from kgstore.core.keys import content_key
 from kgstore.corpus.extracting import extraction_versions, unextracted_documents
@@ -90,7 +92,30 @@ class OpenSolver:
         (row,) = transaction.run(
             "read/graphs", keys=[self.settings.graph_key(request.question.key)]
         )
-        return replies.read_reply(transaction, request.question, row["graph"], request.reasoning)
+        return self.reply_of(transaction, request.question, row["graph"], request.reasoning)
+
+    def reply_of(
+        self,
+        source: Database | Transaction,
+        question: OpenQuestion,
+        graph: Row,
+        reasoning: Reasoning,
+    ) -> Reply:
+        """The graph of a question over the whole corpus holds no text: its query runs each time."""
+        reply = replies.read_reply(source, question, graph, reasoning)
+        is_survey = json.loads(graph.get("remarks", "{}")).get("survey")
+        if not (is_survey and find_corpus(self._database, graph["corpus"])):
+            return reply
+        walker = Walker(self._database, replace(self._options, corpus=graph["corpus"]))
+        counted = surveyed(question, corrected(question.question, reply.corrected), walker)
+        if not counted:
+            return reply
+        early = "Some documents are not indexed yet, so this may be incomplete. " * bool(
+            graph.get("provisional")
+        )
+        return replace(
+            counted, corrected=reply.corrected, note=f"{early}{counted.note or ''}".strip() or None
+        )
 
     def _reply(self, request: Request, graph: Row | None) -> Reply:
         question = request.question
@@ -99,7 +124,7 @@ class OpenSolver:
         with unchanged(
             f"The graph of question {question.id}", graph, lambda: self._stored(question)
         ):
-            return replies.read_reply(self._database, question, graph, request.reasoning)
+            return self.reply_of(self._database, question, graph, request.reasoning)
 
     def _stored(self, question: OpenQuestion) -> Row | None:
         return self.pick(readings.graphs_of(self._database, question))

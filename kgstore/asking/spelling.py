@@ -3,7 +3,7 @@
 import re
 import string
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from kgstore.asking.wording import WORD
 from kgstore.corpus.index import Index
@@ -34,7 +34,7 @@ def corrections(question: str, index: Index, is_word: Callable[[str], bool]) -> 
     return found
 
 
-def corrected(question: str, words: dict[str, str]) -> str:
+def corrected(question: str, words: Mapping[str, str]) -> str:
     return _TYPED.sub(lambda found: words.get(found[0], found[0]), question)
 
 

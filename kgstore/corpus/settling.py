@@ -13,13 +13,13 @@ _NAMES_AT_ONCE = 3000
 
 def settle(database: Database, corpus: Corpus, *, announce: bool = False) -> None:
     """It may be stopped and run again. With `announce`, stored answers go stale if any moves."""
-    while database.transact(partial(settle_some, corpus=corpus, announce=announce)):
+    home = Home(corpus.name, corpus.backend)
+    while database.transact(partial(settle_some, home=home, announce=announce)):
         pass
 
 
-def settle_some(transaction: Transaction, corpus: Corpus, announce: bool = False) -> bool:
+def settle_some(transaction: Transaction, home: Home, announce: bool = False) -> bool:
     """Whether more may be left."""
-    home = Home(corpus.name, corpus.backend)
     if not (changed := names.recount(transaction, home, _NAMES_AT_ONCE)):
         return False
     glossary, directory = read_glossary(transaction, home), names.Directory(transaction, home)

@@ -77,3 +77,13 @@ def inflect(verb: str, tag: str) -> str:
     lemma = verb if is_base_verb(verb) else lemmas(verb).get("VERB", (verb,))[0]
     forms: tuple[str, ...] = _lemminflect().getInflection(lemma, tag)
     return forms[0] if forms else verb
+
+
+def inflections(word: str) -> list[str]:
+    """All the forms of the noun or verb that it is a form of, itself included."""
+    stems = [
+        stem for part, found in lemmas(word).items() if part in ("NOUN", "VERB") for stem in found
+    ]
+    forms = (own for stem in stems for own in _lemminflect().getAllInflections(stem).values())
+    plain = [word] if stems else [word.removesuffix("s"), word.removesuffix("s") + "s"]
+    return sorted({word, *plain, *(form for own in forms for form in own if form.isalpha())})

@@ -22,6 +22,12 @@ NODES = {
     "Section": ("#9FD3C7", 65, "heading"),
     "Passage": ("#7FA6D9", 65, "title"),
     "Entity": ("#FFC454", 80, "name"),
+    "Name": ("#E8D9B5", 50, "form"),
+    # Browser applies the later of two labels' rules.
+    "PersonEntity": ("#F79767", 80, "name"),
+    "OrganisationEntity": ("#57C7E3", 80, "name"),
+    "PlaceEntity": ("#8DCC93", 80, "name"),
+    "ProductEntity": ("#C990C0", 80, "name"),
     "Store": ("#CCCCCC", 50, "kg_key"),
 }
 EDGE_SCORES = {
@@ -31,6 +37,8 @@ EDGE_SCORES = {
     "STATES": "confidence",
     "MENTIONS": "score",
     "DESCRIBES": "score",
+    "REFERS_TO": "text",
+    "MEANS": "reason",
 }
 
 

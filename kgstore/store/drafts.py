@@ -15,8 +15,10 @@ from kgstore.core.errors import StoreError
 from kgstore.core.keys import content_key
 from kgstore.core.progress import log
 from kgstore.store.corpus import Corpus, Document, backend, corpus_key, read_corpora
+from kgstore.store.corrections import follow_renames
 from kgstore.store.database import Database, Row, Transaction
 from kgstore.store.deletion import prune
+from kgstore.store.entities import Home
 from kgstore.store.passages import keep_attached, write_passages
 from kgstore.store.sections import Outlined, write_sections
 from kgstore.store.withdrawal import withdraw
@@ -125,6 +127,7 @@ class Editor:
         old = [swap.old for swap in swaps if swap.old]
         new = [swap.new for swap in swaps if swap.new]
         moves = {a.path: b.path for a, b, _ in swaps if a and b and a.path != b.path}
+        renamed = {a.source: b.source for a, b, _ in swaps if a and b and a.source != b.source}
         replaced = [a.key for a, b, _ in swaps if a and b]
         rows = [{**about, **_properties(document)} for _, document, about in swaps if document]
 
@@ -133,6 +136,8 @@ class Editor:
             transaction.run("corpus/publish", corpus=self._key, rows=rows)
             if moves:
                 transaction.run("corpus/follow_moves", name=self.corpus.name, moves=moves)
+            if renamed:
+                follow_renames(transaction, Home(self.corpus.name, self.corpus.backend), renamed)
             self._changed(transaction, version, old, new)
             return bool(replaced) and self._settle_some(transaction, replaced)
 

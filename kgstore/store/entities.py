@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kgstore.core.keys import content_key
-from kgstore.language.forms import form_of, is_acronym
+from kgstore.language.forms import form_of, forms_to_try, is_acronym
 from kgstore.language.glossary import Glossary
 from kgstore.language.matching import blocks, is_scoped
 from kgstore.store.database import Database, Row, Transaction
@@ -203,3 +203,16 @@ def link_of(row: Row) -> Link:
         row.get("source") or "",
         row.get("element", ""),
     )
+
+
+def named(database: Database | Transaction, home: Home, names: Sequence[str]) -> list[list[Row]]:
+    """For each name as a user typed it, the entities that go by it, the most mentioned first."""
+    found: list[list[Row]] = [[] for _ in names]
+    forms = list(map(forms_to_try, names))
+    for row in database.read("entities/named", names=forms, **home._asdict()):
+        found[row["n"]].append(row["entity"])
+    return found
+
+
+def described(database: Database, keys: Sequence[str]) -> list[Row]:
+    return database.read("entities/described", keys=list(keys))

@@ -1,10 +1,12 @@
 """Loading the Cypher files."""
 
+import json
 import re
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from textwrap import indent
+from typing import Any
 
 from kgstore.values.relations import RELATIONS
 from kgstore.values.weights import SCORERS
@@ -41,3 +43,18 @@ def _filled(text: str, identifiers: Mapping[str, str]) -> str:
     if not all(re.fullmatch(r"\w+", value, re.ASCII) for value in identifiers.values()):
         raise ValueError(f"unsafe identifiers: {identifiers}")
     return re.sub(r"{{(\w+)}}", lambda match: identifiers[match[1]], text)
+
+
+def with_parameters(query: str, parameters: Mapping[str, Any]) -> str:
+    """A `:param` command, then the query."""
+    return f":param {literal(parameters)};\n{query.strip()}" if parameters else query.strip()
+
+
+def literal(value: Any) -> str:
+    """JSON's literals are Cypher's too, but for the keys of a map."""
+    if isinstance(value, Mapping):
+        pairs = (f"`{key.replace('`', '``')}`: {literal(item)}" for key, item in value.items())
+        return f"{{{', '.join(pairs)}}}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(literal, value))}]"
+    return json.dumps(value)

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 from kgstore.core import limits
 from kgstore.core.errors import InputError
 from kgstore.core.keys import content_key
 from kgstore.values.documents import Sentence, StoredPassage
-from kgstore.values.filters import Filters
+from kgstore.values.filters import Filters, Narrowing
 from kgstore.values.question import tidy
 
 YES, NO = "yes", "no"
@@ -37,14 +37,10 @@ class Turn(NamedTuple):
         return cls(role, " ".join(text.split()))
 
 
-class Setting(TypedDict, total=False):
+class Setting(Narrowing, total=False):
     """An OpenQuestion's history and filters, as keyword arguments."""
 
     history: Sequence[Turn | Mapping[str, str]]
-    source: str | Sequence[str]
-    where: Mapping[str, str]
-    since: str | None
-    until: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,6 +145,8 @@ class Remarks(NamedTuple):
     missing: Sequence[str] = ()
     """Its key words that the documents never have."""
     note: str | None = None
+    survey: bool = False
+    """It is a question over the whole corpus, which a query answers anew each time."""
 
 
 class OpenGraph(NamedTuple):

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from kgstore.core.errors import InputError
+
 PERSON, ORGANISATION, PLACE, PRODUCT, OTHER = TYPES = (
     "person",
     "organisation",
@@ -106,3 +108,10 @@ def pooled(votes: Sequence[int]) -> str:
 
 def ballot(counts: Mapping[str | None, int]) -> list[int]:
     return [counts.get(name, 0) for name in TYPES]
+
+
+def checked_type(typed: str) -> str:
+    kind = typed.strip().lower().replace("ization", "isation")
+    if kind not in TYPES:
+        raise InputError(f"{typed[:40]!r} is no type. Give one of: {', '.join(TYPES)}.")
+    return kind

@@ -1,11 +1,20 @@
 """Which of a corpus's passages a question is asked of."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from kgstore.core import limits
 from kgstore.core.errors import InputError
 from kgstore.values.fields import field_name
+
+
+class Narrowing(TypedDict, total=False):
+    """Filters, as keyword arguments."""
+
+    source: str | Sequence[str]
+    where: Mapping[str, str]
+    since: str | None
+    until: str | None
 
 
 class Filters(NamedTuple):

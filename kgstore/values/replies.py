@@ -8,6 +8,7 @@ from kgstore.values.display import html
 from kgstore.values.documents import Sentence, StoredPassage
 from kgstore.values.layout import laid_out
 from kgstore.values.results import Path, Step
+from kgstore.values.surveys import Table
 
 LINK, SENTENCE = "link", "sentence"
 """The relations of a path's steps."""
@@ -92,6 +93,8 @@ class Reply(Search):
     """What a superseded version says instead."""
     missing: tuple[str, ...] = ()
     """The question's key words that the documents never have."""
+    table: Table | None = None
+    """Of a question over the whole corpus: the rows that were counted, and their query."""
 
     def _repr_html_(self) -> str:
         return html("reply", self)

@@ -1,7 +1,9 @@
 """A reply as plain text, for a terminal or an assistant. It never holds the `best_guess`."""
 
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import fields
+from typing import Any
 
 from kgstore.values.asking import EXCERPT, LIST, STEPS
 from kgstore.values.replies import LINK, Citation, Reply, Search
@@ -19,12 +21,31 @@ def remarks(found: Search) -> Iterator[str]:
         yield found.note
 
 
+def table_text(rows: Iterable[Mapping[str, Any]]) -> str:
+    """Each row's first value and place, and its quote below them."""
+    lines, above = [], None
+    for row in rows:
+        first = next(iter(row.values())) or "no date"
+        how = {"sentence": " (stated)", "document": " (the document's)"}.get(
+            row.get("date_from", ""), ""
+        )
+        cited = Citation(*(row[field.name] for field in fields(Citation)))
+        if (first, how) != above:
+            lines.append(f"{first}{how}")
+        lines.append(_quoted(cited))
+        above = first, how
+    return "\n".join(lines)
+
+
 def nearest_heading(heading: str) -> str:
     return " ".join(heading.rpartition(" > ")[2].split())
 
 
 def _outcome(reply: Reply) -> Iterator[str]:
-    if reply.answer is None:
+    if reply.table:
+        yield from [reply.answer or ""] * (reply.outcome != LIST)
+        yield from (reply.working or "", table_text(reply.table.rows))
+    elif reply.answer is None:
         if reply.outcome == EXCERPT:
             yield "No sure answer. The documents say:"
             yield from map(_quoted, reply.citations)

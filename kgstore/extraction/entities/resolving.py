@@ -28,6 +28,7 @@ from kgstore.values.entities import (
 )
 
 _MOST_CANDIDATES = 200  # past that, a short name is in doubt whatever else is known
+NAMESAKE = "namesake"
 _MOST = 0.7
 _PASSAGES_COMPARED = 60
 _WOMEN, _MEN = {"mrs", "ms", "miss"}, {"mr", "sir"}
@@ -77,6 +78,8 @@ class Resolver:
         own, (form, reason) = link.mention, self._meaning(link)
         for told in (own.short, own.form, form):
             if told and (meant := self._glossary.meaning(told, link.source)):
+                if reason == NAMESAKE and meant == told != form:
+                    continue  # a merge with one namesake leaves the others apart
                 form, reason = meant, reason if meant == form else "user"
                 break
         if is_scoped(own.form):
@@ -147,7 +150,7 @@ class Resolver:
         """What it is, unless it is short for a longer name."""
         meaning = self._canonical(link.mention.form)
         if qualifier := self._qualifiers(meaning.form).get(link.scope):
-            return Meaning(namesake_form(meaning.form, qualifier), "namesake")
+            return Meaning(namesake_form(meaning.form, qualifier), NAMESAKE)
         return meaning
 
     def _find_qualifiers(self, form: str) -> dict[str, str]:
@@ -274,8 +277,10 @@ class Resolver:
         self, own: list[Link], scopes: dict[str, list[Link]], longer: "_Uses", meant: str
     ) -> bool:
         full = longer.links[meant]
-        met = any(link.scope in scopes for link in full)
-        return self._are_familiar(own, full) or (met and self._share_names(own, full, 1))
+        met = [link for scope in {link.scope for link in full} for link in scopes.get(scope, ())]
+        if self._are_familiar(own, full):
+            return True
+        return bool(met) and (self._share_names(own, full, 1) or self._share_names(own, met, 2))
 
     def _are_familiar(self, one: Sequence[Link], other: Sequence[Link], most: int = 2) -> bool:
         """They are in one text, or have names around them in common, as far as they have any."""

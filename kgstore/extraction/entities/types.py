@@ -1,5 +1,6 @@
 """Which of a passage's names the recogniser reads, and what becomes of its word."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from kgstore.extraction.entities.finder import Found
@@ -8,7 +9,7 @@ from kgstore.extraction.entities.names import POSSIBLE
 from kgstore.extraction.entities.namesakes import role_of
 from kgstore.language import vocabulary
 from kgstore.language.forms import is_ordinary, is_personal, without_title
-from kgstore.values.entities import OTHER, PERSON, UNREAD, Mention
+from kgstore.values.entities import OTHER, PERSON, PRODUCT, UNREAD, Mention
 
 
 def to_type(texts: Sequence[Text], found: Found) -> Iterator[tuple[str, str]]:
@@ -21,13 +22,11 @@ def with_types(texts: Sequence[Text], found: Found, types: Mapping[tuple[str, st
     def typed(mention: Mention, others: Sequence[Mention], text: str) -> Mention:
         if not _is_whole(mention, others, text):
             return mention
-        if (kind := types[mention.text, text]) != PERSON:
-            return mention._replace(type=kind)
-        if not _may_be_person(mention.text):
+        kind = types[mention.text, text]
+        if not _may_be(kind, mention.text):
             return mention._replace(type=OTHER)
-        return mention._replace(
-            type=kind, role=role_of(mention.text, text) if " " in mention.form else None
-        )
+        is_full = kind == PERSON and " " in mention.form
+        return mention._replace(type=kind, role=role_of(mention.text, text) if is_full else None)
 
     pairs = zip(texts, found.mentions, strict=True)
     return found._replace(mentions=[[typed(m, own, text.text) for m in own] for text, own in pairs])
@@ -41,6 +40,16 @@ def _is_whole(mention: Mention, others: Sequence[Mention], text: str) -> bool:
     if " " in mention.text or any(other.type is not None for other in longer):
         return False
     return mention.text in vocabulary.GIVEN_NAMES or not text.startswith(mention.text)
+
+
+def _may_be(kind: str, name: str) -> bool:
+    """Only products are numbered, and a body's name does not end in an office."""
+    words = name.split()
+    if kind != PRODUCT and re.search(r"[ -]\d[\d.]*(?: |$)", name):
+        return False
+    if kind == PERSON:
+        return _may_be_person(name)
+    return words[-1] not in vocabulary.OFFICES and not re.search(r"['’]\w\w|^\w+-[a-z]+\b", name)
 
 
 def _may_be_person(name: str) -> bool:

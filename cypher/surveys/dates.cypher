@@ -1,0 +1,9 @@
+// include surveys/parts/as_written
+WITH * ORDER BY position
+WITH date, count(*) AS sentences, head(collect([sentence, passage])) AS first ORDER BY date
+WITH collect({date: date, sentences: sentences, sentence: first[0], passage: first[1]}) AS rows
+// include surveys/parts/page
+RETURN row.date AS date, row.sentences AS sentences,
+       coalesce(sentence.original, sentence.text) AS quote, sentence.source AS source,
+       sentence.page AS page, sentence.line AS line, passage.heading AS heading,
+       passage.kg_key AS passage, total

@@ -1,0 +1,190 @@
+"""Which questions are over a whole corpus, and their parts, by their words alone."""
+
+import re
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from kgstore.language import english
+from kgstore.language.dates import dates_in
+from kgstore.values.entities import ORGANISATION, PERSON, PLACE, PRODUCT
+from kgstore.values.surveys import DATES, DOCUMENTS, ENTITIES
+
+FIRST, LAST, COUNT, ALL = "first", "last", "count", "all"
+_TYPES = {
+    **dict.fromkeys(english.words("who whom people persons individuals"), PERSON),
+    **dict.fromkeys(
+        english.words("organisations organizations orgs companies firms bodies institutions"),
+        ORGANISATION,
+    ),
+    **dict.fromkeys(english.words("places locations cities countries states towns"), PLACE),
+    **dict.fromkeys(english.words("products tools apps platforms software systems"), PRODUCT),
+}
+_DOCUMENTS = english.words(
+    """documents docs files contracts agreements ndas reports updates papers policies runbooks
+    filings emails tickets"""
+)
+_DATES = english.words("meetings dates sessions minutes")
+_TEXTS = _DOCUMENTS | _DATES | {word[:-1] for word in _DOCUMENTS | _DATES} | {"corpus", "handbook"}
+_TALK = re.compile(
+    r"\b(?:mention(?:s|ed|ing)?|named|appear(?:s|ed)?|discuss(?:es|ed|ion|ions|ing)?|referenced"
+    r"|refer(?:s|red|ences?)? to|(?:comes?|came|brought|bring|shows?|showed) up|raised"
+    r"|(?:talk(?:s|ed)?|spoken?|speak) (?:about|of)|on the agenda)\b",
+    re.IGNORECASE,
+)
+_FILLER = english.words(
+    """ever time times date day month meeting often total altogether different distinct other
+    anywhere across throughout please me all list show give tell get got contain contains include
+    includes including provision provisions clause clauses section sections language topic
+    anything subject issue related regarding concerning involving involved connection relation
+    together alongside earliest latest first last recent recently"""
+)
+_LIST = re.compile(
+    r"(?:(?:in|at|on|during) )?(?:(?P<count>how many|number of|count(?: of)?)|which|what|list(?: of)?|name|"
+    r"(?:show|give|tell)(?: me)?|all)(?: (?:all|of|the|these|our|are|were))* (?P<rest>.+)",
+    re.IGNORECASE,
+)
+_WHEN = re.compile(
+    r"\b(?:when|(?:what|which) (?:date|day|month|meeting))\b|^(?:the )?(?:first|last|earliest|latest|most recent)\b",
+    re.I,
+)
+_END = re.compile(
+    r"\b(?:(?P<first>first|earliest)|last|latest|most recent(?:ly)?)\b", re.IGNORECASE
+)
+_BEFORE_DATE = re.compile(
+    r"\b(in|during|on|of|for|from|since|after|before|until|to|between|and|by)(?: the)? $", re.I
+)
+_IN_TEXT = re.compile(
+    rf"\b(?:in|of|from|to) (?:the|our) ((?:[\w&.-]+ ){{1,3}})(?:{'|'.join(_TEXTS)})\b", re.I
+)
+_MOST_WORDS = 25
+
+
+class Wanted(NamedTuple):
+    rows: str
+    part: str
+    """Which of them: FIRST, LAST, ALL or their COUNT."""
+    noun: str
+    """What the question calls them."""
+    runs: list[list[str]]
+    """Its other words that matter, in runs."""
+    is_of_mentions: bool
+    """It asks what the documents mention, and not what is so."""
+    speaker: list[str]
+    """Who is said to mention it."""
+    since: str | None = None
+    until: str | None = None
+    document: str = ""
+    """The words by which it names one."""
+
+    @property
+    def types(self) -> list[str]:
+        return [_TYPES[self.noun]] if self.noun in _TYPES else []
+
+
+def wanted_by(question: str) -> Wanted | None:
+    if len(question.split()) > _MOST_WORDS or re.search(
+        r"[?;] \w|\b(?:not|never|no|without|or)\b|n['’]t", question
+    ):
+        return None
+    text, since, until = _without_dates(question.rstrip("?.! "))
+    named = _IN_TEXT.search(text)
+    text = text.replace(named[0], "") if named else text
+    talk, end = _TALK.search(text), _END.search(text)
+    if end and _WHEN.search(text):
+        if not (talk or re.search(r"\bme(?:e?t)\b", text)):
+            return None
+        rows, part, noun, rest = DATES, FIRST if end["first"] else LAST, "dates", text
+    elif found := re.match(r"(?i)(?:who|whom)(?: all| else)? (.+)", text):
+        rows, part, noun, rest = ENTITIES, ALL, "who", found[1]
+    elif talk and (found := re.match(r"(?i)how (?:often|many times) (.+)", text)):
+        rows, part, noun, rest = DATES, COUNT, "dates", found[1]
+    elif (found := _LIST.match(text)) and (split := _noun_in(found["rest"])):
+        (noun, rest), part = split, COUNT if found["count"] else ALL
+        rows = DOCUMENTS if noun in _DOCUMENTS else DATES if noun in _DATES else ENTITIES
+    else:
+        return None
+    if end and part in (ALL, COUNT):
+        return None
+    # "When did the board discuss …"
+    speaker = (
+        re.search(r"\b(?:did|has|have|does|do) (.+)", rest[: rest.find(talk[0])])
+        if talk and talk[0] in rest
+        else None
+    )
+    is_active = (
+        speaker
+        and talk
+        and _runs(rest[rest.find(talk[0]) + len(talk[0]) :]) + [[]] * (part in (ALL, COUNT))
+    )
+    who = (
+        speaker[1] if speaker and is_active and not re.search(r"\b(?:been|get|up)\b", rest) else ""
+    )
+    others = _TALK.sub(",", rest.replace(who, ", ", 1) if who else rest)
+    speaking = [word for run in _runs(who) for word in run]
+    return Wanted(
+        rows,
+        part,
+        noun,
+        _runs(others),
+        bool(talk),
+        speaking,
+        since,
+        until,
+        named[1].strip() if named else "",
+    )
+
+
+def _noun_in(text: str) -> tuple[str, str] | None:
+    """The plural that it asks for, and the rest, with the words before that."""
+    words = text.split()
+    for place, word in enumerate(words[:4]):
+        lower = word.lower()
+        if lower in english.FUNCTION_WORDS:
+            return None
+        nouns = english.lemmas(lower).get("NOUN", ())
+        is_plural = lower.endswith("s") and (
+            lower not in nouns if nouns else not english.lemmas(lower)
+        )
+        if lower in _TYPES or lower in _DOCUMENTS | _DATES:
+            return lower, " ".join([*words[:place], ",", *words[place + 1 :]])
+        if is_plural and len(lower) > 3:
+            return " ".join(words[: place + 1]), " ".join(words[place + 1 :])
+    return None
+
+
+def _runs(text: str) -> list[list[str]]:
+    runs: list[list[str]] = [[]]
+    for word in re.findall(r"[^\s,\"“”()]+|,", re.sub(r"['’]s\b", " ,", text)):
+        lower = word.lower()
+        is_grammar = lower in english.FUNCTION_WORDS and not (word.isupper() and len(word) > 1)
+        joins = word in ("of", "in") and runs[-1] and not runs[-1][-1].islower()
+        if joins or not (word == "," or is_grammar or lower in _FILLER or lower in _TEXTS):
+            runs[-1].append(word)
+        elif runs[-1]:
+            runs.append([])
+    return [run[:-1] if run[-1] in ("of", "in") else run for run in runs if run]
+
+
+def _without_dates(text: str) -> tuple[str, str | None, str | None]:
+    since = until = None
+    for dated, start, end in reversed(dates_in(text)):
+        if not (before := _BEFORE_DATE.search(text, 0, start)):
+            continue
+        word = before[1].lower()
+        if word in ("until", "to", "and", "by", "before"):
+            until = _beside(dated, -1) if word == "before" else dated
+        elif word in ("since", "after"):
+            since = _beside(dated, 1) if word == "after" else dated
+        else:
+            since, until = dated, until or dated
+        text = f"{text[: before.start()]}{text[end:]}"
+    return " ".join(text.split()), since, until
+
+
+def _beside(dated: str, step: int) -> str:
+    """The year, month or day before or after it."""
+    year, month, day = (*map(int, dated.split("-")), 0, 0)[:3]
+    if day:
+        return (date(year, month, day) + timedelta(step)).isoformat()
+    months = 12 * year + month - 1 + step
+    return f"{months // 12}-{months % 12 + 1:02}" if month else str(year + step)
