@@ -5,5 +5,5 @@ CALL (n) {
   // include explore/parts/named_entity
   RETURN entity
 }
-RETURN n, entity {.kg_key, .form, .name, .type, .aliases, .counts, .votes} AS entity
-ORDER BY n, COUNT { (entity)<-[:MENTIONS]-() } DESC, entity.form
+WITH * ORDER BY n, COUNT { (entity)<-[:MENTIONS]-() } DESC, entity.form
+RETURN n, entity {.kg_key, .form, .name, .type, .aliases} AS entity

@@ -29,6 +29,10 @@ class Entities:
         self._database, self._extract = database, extract
         self._home = Home(corpus, backend(database))
 
+    def as_extracted(self) -> "Entities":
+        """The same, but it extracts nothing first, and so knows only what has been."""
+        return Entities(self._database, self._home.corpus, lambda: None)
+
     def show(self, name: str) -> list[dict[str, Any]]:
         """Each entity that goes by this name: its `name`, `type`, `documents`, `first` and `last`
         dates, and `spellings`, each with its `text`, `mentions`, and the `reason` for a merge."""
