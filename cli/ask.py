@@ -3,11 +3,12 @@
 import sys
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 import click
 
-from kgstore import BuildOptions, Hit, Reasoning, Reply
+from kgstore import BuildOptions, Hit, KGStore, Reasoning, Reply
 from kgstore.analysis.browser import with_parameters
 from kgstore.asking.search import search_query
 from kgstore.core.progress import tracked
@@ -19,6 +20,7 @@ from kgstore.values.request import Request
 
 from . import options, source
 from .conversation import converse
+from .growing import GrowingText
 from .output import show, show_json
 
 _SNIPPET = 300
@@ -40,7 +42,8 @@ shared = options.together(
 @shared
 @options.asking
 @options.judge
-def ask(as_json: bool, **given: Any) -> None:
+@click.option("--no-store", is_flag=True, help="Keep neither the question nor its answer.")
+def ask(as_json: bool, no_store: bool, **given: Any) -> None:
     """Answer a question from a corpus, or quote what speaks to it. With no question, converse.
 
     \b
@@ -49,19 +52,22 @@ def ask(as_json: bool, **given: Any) -> None:
     kgstore ask --file questions.txt --corpus manuals --json
     """
     building, reasoning = options.gather(BuildOptions, given), options.gather(Reasoning, given)
+    asking = partial(Request, reasoning=reasoning, store=not no_store)
     if given["text"] is None and not given["file"] and sys.stdin.isatty():
         filters = source.filters(given)
         with open_store(building) as store:
-            for reply in converse(lambda question: store.ask(question, reasoning), filters):
-                _show_reply(reply, as_json)
+            converse(lambda question: _shown(store, asking(question), as_json), filters)
         return
     with source.open_questions(given) as (questions, _), open_store(building) as store:
         for question in tracked(questions, "Asking", "question"):
-            reply = store.ask(Request(question, reasoning))
-            if given["text"] in (None, "-"):
-                _show_reply(reply, as_json, above=f"[{reply.id}] {reply.question}\n")
-            else:
-                _show_reply(reply, as_json, below=f"More: kgstore explain {reply.id}")
+            request = asking(question)
+            if given["text"] not in (None, "-"):
+                more = "" if no_store else f"More: kgstore explain {question.id}"
+                _shown(store, request, as_json, below=more)
+            elif as_json:
+                show_json(store.ask(request).to_dict())
+            else:  # whole, since a progress bar shares the screen
+                show(f"[{question.id}] {question.question}\n{reply_text(store.ask(request))}\n")
 
 
 @click.command()
@@ -100,11 +106,15 @@ def search(top: int, cypher: bool, as_json: bool, **given: Any) -> None:
             _show_passages(found.passages)
 
 
-def _show_reply(reply: Reply, as_json: bool, *, above: str = "", below: str = "") -> None:
+def _shown(store: KGStore, request: Request, as_json: bool, below: str = "") -> Reply:
+    """What a language model writes is printed as it comes."""
     if as_json:
-        show_json(reply.to_dict())
-    else:
-        show(f"{above}{reply_text(reply)}\n{below}")
+        show_json((reply := store.ask(request)).to_dict())
+        return reply
+    with GrowingText() as text:
+        reply = store.ask(request, on_draft=text.draft)
+        text.end(f"{reply_text(reply)}\n{below}")
+    return reply
 
 
 def _show_passages(passages: Sequence[Hit]) -> None:

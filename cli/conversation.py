@@ -14,7 +14,7 @@ from .output import message
 _TURNS_KEPT = 20
 
 
-def converse(ask: Callable[[OpenQuestion], Reply], filters: Setting) -> Iterator[Reply]:
+def converse(ask: Callable[[OpenQuestion], Reply], filters: Setting) -> None:
     message("Ask a question, and follow it up if you like. Ctrl-D or `exit` ends.")
     turns = deque[Turn](maxlen=_TURNS_KEPT)
     for line in _typed():
@@ -24,7 +24,7 @@ def converse(ask: Callable[[OpenQuestion], Reply], filters: Setting) -> Iterator
         except InputError as error:
             message(f"Error: {error}")
             continue
-        yield (reply := ask(question))
+        reply = ask(question)
         turns.append(Turn(USER, question.question))
         if said := reply.answer or " ".join(cited.quote for cited in reply.citations):
             turns.append(Turn(ASSISTANT, said[: limits.TURN_CHARACTERS]))

@@ -87,6 +87,12 @@ asking = together(
     reranker,
     click.option("--span-reader", metavar="NAME", help="Extractive model for open questions."),
     click.option("--llm", metavar="MODEL", help="Let this model at OPENAI_BASE_URL answer them."),
+    click.option(
+        "--llm-budget",
+        type=int,
+        metavar="TOKENS",
+        help=f"The most that it is sent.  [default: {BuildOptions.llm_budget}]",
+    ),
 )
 filters = together(
     click.option(

@@ -17,8 +17,12 @@ from kgstore.runtime.saving import replacement
 
 
 def show(text: str = "") -> None:
+    _write(printable(text), sys.stdout)
+
+
+def printable(text: str) -> str:
     encoding = sys.stdout.encoding
-    _write(visible(text).encode(encoding, "backslashreplace").decode(encoding), sys.stdout)
+    return visible(text).encode(encoding, "backslashreplace").decode(encoding)
 
 
 def show_json(value: object) -> None:

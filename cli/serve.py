@@ -1,4 +1,4 @@
-"""`kgstore serve` and `kgstore mcp`."""
+"""`kgstore serve`."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -58,25 +58,6 @@ def serve(host: str, port: int, warm: str, queue: int, allow_query: bool, **give
         allow_query=allow_query,
         announce=_announce,
     )
-
-
-@click.command()
-@allow_query
-@options.corpus
-@options.asking
-@options.judge
-@options.extractor
-@options.precision
-@options.device
-def mcp(allow_query: bool, **given: Any) -> None:
-    """Serve search, ask, entities and read-only Cypher to an assistant, over stdio.
-
-    \b
-    kgstore mcp --corpus manuals
-    """
-    from kgstore.service import assistants
-
-    assistants.serve(options.gather(BuildOptions, given), allow_query=allow_query)
 
 
 def _announce(url: str, access: "Access") -> None:

@@ -1,12 +1,20 @@
 // Some of a corpus's documents, with the uploads that are not stored yet, and counts of them all.
 // $states has, by name, the state of each upload that is not indexed.
-WITH COLLECT { MATCH (:Corpus {kg_key: $corpus})-[:HAS_DOCUMENT]->(d:Document) RETURN d } AS stored
+WITH COLLECT {
+  MATCH (:Corpus {kg_key: $corpus})-[:HAS_DOCUMENT]->(document:Document)
+  WHERE CASE WHEN $filtered THEN EXISTS {
+    OPTIONAL MATCH (document)-[holds:HAS_PASSAGE]->(passage)
+    // include reason/parts/filters
+    RETURN date
+  } ELSE true END
+  RETURN document
+} AS stored
 WITH stored, [d IN stored WHERE d.uploaded AND $states[d.source] IS NOT NULL | d.source] AS replaced
 UNWIND [d IN stored | {
          name: d.source, document: d,
          state: coalesce(CASE WHEN d.uploaded THEN $states[d.source] END, 'indexed')
-       }] + [name IN keys($states) WHERE NOT name IN replaced | {name: name, state: $states[name]}]
-       AS row
+       }] + [name IN keys($states) WHERE NOT ($filtered OR name IN replaced)
+             | {name: name, state: $states[name]}] AS row
 WITH row, toLower(row.name + ' ' + coalesce(row.document.title, '')) AS text
 WHERE row.name = coalesce($name, row.name) AND all(word IN $words WHERE text CONTAINS toLower(word))
 WITH row ORDER BY $ranks[row.state], row.name, row.document IS NULL

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from weakref import WeakValueDictionary
 
 from kgstore.asking.builder import build
 from kgstore.core.errors import ChangedError
@@ -38,7 +39,7 @@ class OpenSolver:
         self._database = database
         self._options = options
         self._note = note
-        self._building = threading.Lock()
+        self._building = WeakValueDictionary[str, threading.Lock]()
         reader, judge = source.span_reader(options), source.optional(options.judge, source.JUDGE)
         reranker = source.optional(options.reranker, source.RERANKER)
         self.settings = Settings(
@@ -74,7 +75,9 @@ class OpenSolver:
         return self._reply(request, graph) if graph else None
 
     def ask(self, request: Request) -> Reply:
-        with self._building:  # so that threads do not build one graph twice
+        # So that threads do not build one graph twice. A language model serves several at once.
+        turn = request.question.key if self._options.llm else ""
+        with self._building.setdefault(turn, threading.Lock()):
             if not self._current(request.question):
                 write = self._build(request)
                 if not request.store:

@@ -1,5 +1,6 @@
 """The methods of KGStore by which a corpus's documents are listed and read."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from kgstore.store.corpus import require_corpus
 from kgstore.store.database import Database
 from kgstore.store.retrying import retrying
 from kgstore.values.contents import Document, Heading, Page, Picture, Section, check_paging
+from kgstore.values.filters import Filters
 from kgstore.values.options import BuildOptions
 
 
@@ -31,11 +33,16 @@ class Browsing:
         name: str | None = None,
         state: str | None = None,
         failed_first: bool = False,
+        source: str | Sequence[str] = (),
+        where: Mapping[str, str] | None = None,
+        since: str | None = None,
+        until: str | None = None,
         offset: int = 0,
         limit: int | None = None,
     ) -> Page[Document]:
         """The corpus's documents and uploads, by name: those whose name or title has each word of
-        `search`, or the one of this `name`. `failed_first` puts those that are indexed last."""
+        `search`, or the one of this `name`. `failed_first` puts those that are indexed last.
+        With a question's filters, only those that have a passage which passes them."""
         span, corpus = (offset, check_paging(offset, limit)), self._options.corpus
         limits.check_text("search", search, limits.FIELD_CHARACTERS)
         if state not in (None, *contents.STATES):
@@ -50,6 +57,7 @@ class Browsing:
             span,
             words=search.split(),
             failed_first=failed_first,
+            filters=Filters.of(source, where or {}, since, until),
             **chosen,
         )
         if not page.total and not states:

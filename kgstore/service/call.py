@@ -80,6 +80,11 @@ class Call:
         result: T = await asyncio.wrap_future(outcome)
         return result
 
+    async def write(self, work: Callable[[KGStore], T]) -> T:
+        """For work that waits for a language model's server, and so must not hold the queue."""
+        with self._waiting():
+            return await asyncio.wrap_future(self.service.writers.submit(self._run, work))
+
     def history(self, store: KGStore, *, narrow: bool = False) -> History:
         """The caller's; if `narrow`, only of the corpus that the request names, if it names one."""
         corpora = [self.options.corpus] if narrow and self._named else self.caller.corpora

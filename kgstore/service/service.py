@@ -39,8 +39,10 @@ class Service:
         self.extracting = WeakValueDictionary[str, asyncio.Lock]()
         self.extractors = ThreadPoolExecutor(limits.READERS, "extracting", give_way)
         """For what a question must have extracted first."""
+        self.writers = ThreadPoolExecutor(limits.WRITERS, "writing", give_way)
+        """For questions that wait for a language model's server."""
         self.waiters = Counter[str]()
-        """By corpus, the questions that wait for its indexing."""
+        """By corpus, the questions that wait for its indexing or for a language model."""
         self._closed = threading.Event()
         threading.Thread(target=self._warm, name="warming", daemon=True).start()
 
@@ -48,6 +50,7 @@ class Service:
         self._closed.set()
         self.indexer.close()
         self.extractors.shutdown()
+        self.writers.shutdown()
         self.queue.close()
         self.stores.close()
 

@@ -8,9 +8,11 @@ from kgstore.core.safe_text import visible_name
 from kgstore.runtime.uploads import EXTRACTING, FAILED, INDEXED, QUEUED
 from kgstore.store import corpus as corpora
 from kgstore.store.database import Database
+from kgstore.store.walk import filter_parameters
 from kgstore.values.contents import Document, Page
 from kgstore.values.documents import Sentence, StoredPassage
 from kgstore.values.fields import field_of
+from kgstore.values.filters import Filters
 
 STATES = (FAILED, QUEUED, EXTRACTING, INDEXED)
 """Those that need attention come first."""
@@ -43,6 +45,7 @@ def document_page(
     name: str | None,
     state: str | None,
     failed_first: bool,
+    filters: Filters,
 ) -> Page[Document]:
     """`states` has, by name, those of the uploads that are not indexed."""
     (found,) = database.read(
@@ -56,6 +59,8 @@ def document_page(
         ranks={each: rank * failed_first for rank, each in enumerate(STATES)},
         start=span[0],
         end=span[1],
+        filtered=bool(filters),
+        **filter_parameters(filters),
     )
     for row in found["page"]:
         row["fields"] = {field_of(field): value for field, value in row["fields"]}

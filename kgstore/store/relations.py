@@ -39,6 +39,13 @@ def descriptions(database: Database | Transaction, corpus: Corpus) -> list[Descr
     return [described(**row) for row in database.read("corpus/descriptions", corpus=corpus.key)]
 
 
+def dates_and_versions(
+    database: Database, passages: Sequence[str]
+) -> dict[str, tuple[str | None, str | None]]:
+    rows = database.read("read/dates_and_versions", keys=list(passages))
+    return {row["key"]: (row["date"], row["version"]) for row in rows}
+
+
 def write_versions(transaction: Transaction, older: dict[str, dict[str, float]]) -> None:
     """By a document's key, all that it supersedes."""
     rows = [(key, list(scores.items())) for key, scores in older.items()]

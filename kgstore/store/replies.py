@@ -21,7 +21,7 @@ from kgstore.values.asking import (
 from kgstore.values.documents import Sentence, StoredPassage
 from kgstore.values.layout import quoted
 from kgstore.values.options import OPEN, Reasoning
-from kgstore.values.replies import Citation, Hit, Reply
+from kgstore.values.replies import Citation, Hit, Reply, Written
 from kgstore.values.results import Path
 from kgstore.values.walk import DIRECT
 
@@ -93,6 +93,7 @@ def read_reply(
         corrected=dict(remarks.corrected),
         missing=tuple(remarks.missing),
         note=remarks.note,
+        written=tuple(map(Written.of, remarks.written)),
     )
 
 

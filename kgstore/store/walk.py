@@ -90,13 +90,13 @@ def query_parameters(
         "vector": wording.vector,
         "standing": {key: list(scores) for key, scores in focus.standing.items()},
         "dates": list(focus.dates),
-        **_filters(focus.filters),
+        **filter_parameters(focus.filters),
         "candidates": None if candidates is None else sorted(set(candidates)),
         "sample": _sample(corpus) if candidates else {"below": "", "share": 1.0},
     }
 
 
-def _filters(filters: Filters) -> Row:
+def filter_parameters(filters: Filters) -> Row:
     """A pattern matches whole parts of a name. A field may list values between commas."""
     globs = (
         f"{_literal(p)}|{''.join(_GLOB.get(c) or _literal(c) for c in re.sub(r'[*]+', '*', p))}"

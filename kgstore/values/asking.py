@@ -149,6 +149,8 @@ class Remarks(NamedTuple):
     missing: Sequence[str] = ()
     """Its key words that the documents never have."""
     note: str | None = None
+    written: Sequence[Mapping[str, Any]] = ()
+    """A language model's sentences, each as the fields of a `Written`."""
 
 
 class OpenGraph(NamedTuple):

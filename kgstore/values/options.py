@@ -23,6 +23,8 @@ EXTRACTORS = ("parse", "stanford", "stanford-openie")
 DEVICES = ("auto", "cpu", "cuda")
 PRECISIONS = ("auto", "fp32", "bf16", "int8")
 ALL, SCORING = VECTORS = ("all", "scoring")
+_LEAST_BUDGET = 500
+"""Tokens: enough for the instruction, a question and a passage."""
 _PRESET_OPTIONS = {
     DEFAULT: {"extractor": EXTRACTORS[0]},
     LARGE: {"extractor": EXTRACTORS[0]},
@@ -107,6 +109,8 @@ class AskingOptions(CorpusOptions):
     """A caller's own, in place of the models and the search."""
     llm: str | None = None
     """A model of the server at OPENAI_BASE_URL, to write the answers to open questions."""
+    llm_budget: int = 2000
+    """The most tokens that it is sent. Ollama's default context takes no more uncut."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,6 +136,10 @@ class BuildOptions(AskingOptions, ScienceOptions, CommonsenseOptions):
         check_choice("precision", self.precision, PRECISIONS)
         check_choice("choice of vectors", self.vectors, VECTORS)
         limits.check_text("corpus name", self.corpus, limits.ID_CHARACTERS)
+        if not _LEAST_BUDGET <= self.llm_budget <= 10**6:
+            raise InputError(
+                f"The budget is {self.llm_budget} tokens. Give {_LEAST_BUDGET} to 1,000,000."
+            )
         if self.hops < 0:
             raise InputError(f"hops is {self.hops}. Give 0 or more.")
         branches = len(SOCIAL) * Decoding.parse(self.decoding).width

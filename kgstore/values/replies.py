@@ -1,5 +1,6 @@
 """What `search` and `ask` give back."""
 
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, asdict, dataclass, field
 from typing import Any
 
@@ -11,6 +12,8 @@ from kgstore.values.results import Path, Step
 
 LINK, SENTENCE = "link", "sentence"
 """The relations of a path's steps."""
+PROSE = "written"
+"""The outcome of an answer that a language model wrote."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,31 @@ class Citation:
 
 
 @dataclass(frozen=True)
+class Written:
+    """A sentence that a language model wrote."""
+
+    text: str
+    supported: bool
+    """Whether the judge found that its citations bear it out."""
+    citations: tuple[Citation, ...]
+    """None unless it is supported."""
+
+    @classmethod
+    def of(cls, stored: Mapping[str, Any]) -> "Written":
+        cited = tuple(Citation(**each) for each in stored["citations"])
+        return cls(stored["text"], stored["supported"], cited)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """All that a language model has written so far. Each replaces the one before."""
+
+    written: tuple[Written, ...]
+    pending: str
+    """The sentence under way, which is not checked yet."""
+
+
+@dataclass(frozen=True)
 class Search:
     id: str
     question: str
@@ -81,7 +109,8 @@ class Reply(Search):
     citations: tuple[Citation, ...]
     _: KW_ONLY
     outcome: str = NONE
-    """`span`, `verdict`, `list`, `steps` or `number` with an answer; else `excerpt` or `none`."""
+    """`span`, `verdict`, `list`, `steps`, `number` or `written` with an answer; else `excerpt`
+    or `none`."""
     best_guess: str | None = None
     """The likeliest claim, however doubtful."""
     items: tuple[str, ...] = ()
@@ -92,6 +121,8 @@ class Reply(Search):
     """What a superseded version says instead."""
     missing: tuple[str, ...] = ()
     """The question's key words that the documents never have."""
+    written: tuple[Written, ...] = ()
+    """What a language model wrote. It is the `answer` only if the outcome says so."""
 
     def _repr_html_(self) -> str:
         return html("reply", self)

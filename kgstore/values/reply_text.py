@@ -1,14 +1,22 @@
 """A reply as plain text, for a terminal or an assistant. It never holds the `best_guess`."""
 
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from kgstore.values.asking import EXCERPT, LIST, STEPS
-from kgstore.values.replies import LINK, Citation, Reply, Search
+from kgstore.values.replies import LINK, PROSE, Citation, Draft, Reply, Search, Written
+
+UNSUPPORTED = "[unsupported]"
 
 
 def reply_text(reply: Reply) -> str:
-    return "\n".join([*remarks(reply), *_outcome(reply), *_older(reply)]).expandtabs(4)
+    lines = [*_written(reply), *remarks(reply), *_outcome(reply), *_older(reply)]
+    return "\n".join(lines).expandtabs(4)
+
+
+def draft_text(draft: Draft) -> str:
+    """How the reply's text will begin."""
+    return "\n".join([*_marked(draft.written), draft.pending]).expandtabs(4).rstrip()
 
 
 def remarks(found: Search) -> Iterator[str]:
@@ -23,7 +31,29 @@ def nearest_heading(heading: str) -> str:
     return " ".join(heading.rpartition(" > ")[2].split())
 
 
+def _numbers(written: Sequence[Written]) -> dict[Citation, int]:
+    cited = dict.fromkeys(each for sentence in written for each in sentence.citations)
+    return {each: number for number, each in enumerate(cited, 1)}
+
+
+def _marked(written: Sequence[Written]) -> Iterator[str]:
+    numbers = _numbers(written)
+    for sentence in written:
+        marks = "".join(f"[{numbers[cited]}]" for cited in sentence.citations)
+        yield f"{sentence.text} {marks if sentence.supported else UNSUPPORTED}"
+
+
+def _written(reply: Reply) -> Iterator[str]:
+    yield from _marked(reply.written)
+    for cited, number in _numbers(reply.written).items():
+        yield f"   [{number}] {_quoted(cited).lstrip()}"
+    if reply.written and reply.outcome != PROSE:
+        yield "That is not a sure answer. Without the language model:"
+
+
 def _outcome(reply: Reply) -> Iterator[str]:
+    if reply.outcome == PROSE and reply.written:
+        return
     if reply.answer is None:
         if reply.outcome == EXCERPT:
             yield "No sure answer. The documents say:"

@@ -1,9 +1,4 @@
-// The filters, on `passage`, its `document`, and the edge that `holds` it. A date is as exact as
-// it was stated, and "~" sorts after any more exact one.
-WITH *, coalesce(passage.date, holds.date, document.date) AS date
-WHERE ($source IS NULL OR document.source =~ $source)
-  AND ($since IS NULL OR date + '~' >= $since) AND ($until IS NULL OR date <= $until + '~')
-  AND all(pair IN $where WHERE toString(coalesce(passage[pair[0]], document[pair[0]])) =~ pair[1])
+// include reason/parts/filters
 WITH *, passage.words + coalesce(document.words, '') AS text, {
   named: coalesce($standing[document.kg_key][0], 0.0),
   stale: coalesce($standing[document.kg_key][1], 0.0),

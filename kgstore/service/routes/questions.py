@@ -35,7 +35,7 @@ async def replied(call: Call, asked: kgstore.Request) -> Reply:
     await call.await_graph(asked)
     if asked.store:
         await call.read(lambda store: call.history(store).add(question))
-    return await call.queue(lambda store: store.ask(asked))
+    return await (call.write if call.options.llm else call.queue)(lambda store: store.ask(asked))
 
 
 @router.post("/search", response_model=Search, dependencies=[READ])
