@@ -8,8 +8,7 @@
 MATCH (:Corpus {name: $corpus, backend: $backend})-[:HAS_DOCUMENT]->(document:Document)
 WHERE $document IN ['*', document.path] OR document.path ENDS WITH '/' + $document
 MATCH (document)-[holds:HAS_PASSAGE]->(passage)
-WITH *, coalesce(passage.date, holds.date, document.date) AS date
-// include explore/parts/filters
+// include reason/parts/filters
 MATCH (passage)-[:HAS_SENTENCE*0..1]->()-[edge:MENTIONS|DESCRIBES]->(entity)
 WHERE $type IN ['*', entity.type]
 // A passage counts once. Things with a type count most, and headings, flags and terms least.

@@ -147,6 +147,8 @@ class Remarks(NamedTuple):
     note: str | None = None
     survey: bool = False
     """It is a question over the whole corpus, which a query answers anew each time."""
+    written: Sequence[Mapping[str, Any]] = ()
+    """A language model's sentences, each as the fields of a `Written`."""
 
 
 class OpenGraph(NamedTuple):
