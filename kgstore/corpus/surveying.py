@@ -19,7 +19,7 @@ from kgstore.values.surveys import SENTENCES, Condition, Survey, Table
 
 _MOST_HITS = 5000
 _MOST_WORDS = 12
-_ALL = 2**31
+_MOST_ROWS = 2**31 - 1
 
 
 class Surveyor:
@@ -65,7 +65,10 @@ class Surveyor:
         self, survey: Survey, counted: str, offset: int = 0, limit: int | None = None
     ) -> Table:
         with watching(self.database, self.corpus):
-            start, span = self._start(survey.conditions), (offset, limit or _ALL)
+            start, span = (
+                self._start(survey.conditions),
+                (offset, limit and min(offset + limit, _MOST_ROWS)),
+            )
             rows, cypher = surveys.run_survey(self.database, self.corpus, survey, start, span)
         totals = [row.pop("total") for row in rows]
         if offset and not rows:

@@ -32,6 +32,10 @@ _INSTRUCTIONS = (
 )
 _AROUND, _IN_ORDER, _DOCUMENTS = 10, 40, 50
 _READ_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+# For the tools that first extract any text that is new.
+_adding = partial(
+    ToolAnnotations, read_only_hint=False, destructive_hint=False, idempotent_hint=True
+)
 Corpus = Annotated[str | None, Field(description="As `corpora` names it. Usually left out.")]
 Name = Annotated[str, Field(description="A citation's `source`, or a `name` from `documents`.")]
 Line = Annotated[int | None, Field(description="A citation's `line`, to read around it.")]
@@ -77,12 +81,7 @@ class _Runner:
 
 
 def _add_asking(server: MCPServer, run: _Runner) -> None:
-    """Both first extract any text that is new, so neither is read-only."""
-    adding = partial(
-        ToolAnnotations, read_only_hint=False, destructive_hint=False, idempotent_hint=True
-    )
-
-    @server.tool(annotations=adding(open_world_hint=bool(run.options.llm)))
+    @server.tool(annotations=_adding(open_world_hint=bool(run.options.llm)))
     def ask(
         question: str,
         corpus: Corpus = None,
@@ -106,6 +105,8 @@ def _add_asking(server: MCPServer, run: _Runner) -> None:
             reply = opened.ask(open_question(question, history, **filters), store=store)
             told.append(reply_text(reply))
             found = reply.to_dict()
+            if reply.table:  # `items` and `citations` have its rows
+                found["table"] = {"total": reply.table.total, "counted": reply.table.counted}
             # `search` pages through the others.
             return found | {"passages": page("passages", found["passages"], 0)["passages"]}
 
@@ -116,7 +117,7 @@ def _add_asking(server: MCPServer, run: _Runner) -> None:
             structured_content=found,
         )
 
-    @server.tool(annotations=adding(open_world_hint=False))
+    @server.tool(annotations=_adding(open_world_hint=False))
     def search(
         question: str,
         corpus: Corpus = None,
@@ -223,6 +224,28 @@ def _add_exploring(server: MCPServer, run: _Runner, *, cypher: bool) -> None:
         )
         return run(corpus, lambda store: page_of_all("rows", rows(store), offset))
 
+    @server.tool(annotations=_adding(open_world_hint=False))
+    def timeline(
+        name: Annotated[str, Field(description="A person, body, product or topic.")],
+        corpus: Corpus = None,
+        source: Source = None,
+        where: Where = None,
+        since: Date = None,
+        until: Date = None,
+        offset: Offset = 0,
+    ) -> Found:
+        """Give all that the documents say about it, in order of date. `date_from` says whether the
+        sentence states its date, or has its section's or document's. It changes no document."""
+        filters = {"source": source, "where": where, "since": since, "until": until}
+        given: Found = {key: value for key, value in filters.items() if value is not None}
+
+        def read(store: KGStore) -> Found:
+            found = store.timeline(name, offset=offset, limit=_IN_ORDER, **given)
+            rows = ({k: v for k, v in row.items() if v and k != "tuples"} for row in found.rows)
+            return {"counted": found.counted, **page("rows", rows, offset, found.total)}
+
+        return run(corpus, read)
+
     @tool
     def corpora(offset: Offset = 0) -> Found:
         """List the collections of documents."""
@@ -236,7 +259,7 @@ def _add_exploring(server: MCPServer, run: _Runner, *, cypher: bool) -> None:
         """Run read-only Cypher on the graph:
         (:Corpus {name})-[:HAS_DOCUMENT]->(:Document {source})-[:HAS_PASSAGE]->
         (:Passage {title, heading, page})-[:HAS_SENTENCE]->(:Sentence {text, source, line, page}),
-        (:Sentence)-[:MENTIONS]->(:Entity {name, aliases}), (:Passage)-[:DESCRIBES]->(:Entity),
+        (:Sentence)-[:MENTIONS]->(:Entity {name, type, aliases}), (:Passage)-[:DESCRIBES]->(:Entity),
         (:Sentence)-[:STATES]->(:Predicate {text, tuple})-[:SUBJ|OBJ|TIME|LOC]->(:Term {text}).
         Return properties, since whole nodes may hold long vectors. To page, use ORDER BY."""
         if not cypher:

@@ -139,6 +139,11 @@ class Call:
         else:
             await self.extract_for(replace(asked, wait=not uploading))
 
+    async def await_entities(self) -> None:
+        """They come with the extraction that any question would begin with."""
+        await self.await_text()
+        await self.await_graph(kgstore.Request(kgstore.OpenQuestion(question="entities")))
+
     async def extract_for(self, asked: kgstore.Request | Question) -> None:
         """Outside the queue, so that only the questions on this corpus wait for it."""
 

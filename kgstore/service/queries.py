@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Unpack
 
 from kgstore import Connections, InputError, KGStore, Reasoning
 from kgstore.api import QUERY_SECONDS
 from kgstore.service import limits
+from kgstore.values.filters import Narrowing
 
 OFF = (
     "Queries are off, since Cypher on another Neo4j can read that server's files and call URLs. "
@@ -14,6 +15,7 @@ OFF = (
 )
 CONFINED = (
     "block",
+    "changes",
     "corpus-inferences",
     "entity",
     "entity-chains",
@@ -41,9 +43,10 @@ def rows(
     parameters: Mapping[str, Any],
     reasoning: Reasoning | None = None,
     timeout: float = QUERY_SECONDS,
+    **filters: Unpack[Narrowing],
 ) -> list[dict[str, Any]]:
     found, size = [], 0
-    for row in store.query(query, parameters, reasoning=reasoning, timeout=timeout):
+    for row in store.query(query, parameters, reasoning=reasoning, timeout=timeout, **filters):
         found.append(row)
         size += len(json.dumps(row))
         if len(found) > limits.ROWS or size > limits.ROWS_BYTES:
@@ -54,8 +57,16 @@ def rows(
     return found
 
 
-def entities(store: KGStore, corpus: str, name: str | None, limit: int) -> list[dict[str, Any]]:
+def entities(
+    store: KGStore,
+    corpus: str,
+    name: str | None,
+    limit: int,
+    type: str = "*",
+    search: str = "*",
+    **filters: Unpack[Narrowing],
+) -> list[dict[str, Any]]:
     given = {"corpus": corpus, "limit": limit}
     if name:
-        return rows(store, "entity", {**given, "name": name})
-    return rows(store, "main-entities", given)
+        return rows(store, "entity", {**given, "name": name}, **filters)
+    return rows(store, "main-entities", {**given, "type": type, "search": search}, **filters)

@@ -26,6 +26,7 @@ from kgstore.service.gate import Gate
 from kgstore.service.routes import (
     contents,
     documents,
+    entities,
     graphs,
     marks,
     outside,
@@ -39,7 +40,8 @@ from kgstore.service.stores import Stores
 
 # Under /v1. A document's name may hold slashes, so the routes that go on after one come first.
 ROUTERS = [
-    part.router for part in (questions, streaming, graphs, people, marks, contents, documents)
+    part.router
+    for part in (questions, streaming, graphs, entities, people, marks, contents, documents)
 ]
 _OWN_NAMES = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _SWITCH_SECONDS = 0.0005  # a stored answer waits this long for a busy thread, at each of its reads

@@ -17,7 +17,7 @@ def run_survey(
     corpus: Corpus,
     survey: Survey,
     start: tuple[Sequence[str], Sequence[str]] | None,
-    span: tuple[int, int],
+    span: tuple[int, int | None],
 ) -> tuple[list[Row], str]:
     """Its rows, and its Cypher. `start` has the keys of entities and of sentences that lead to all
     that can meet its conditions. With none, the whole corpus is read."""
@@ -28,7 +28,7 @@ def run_survey(
         "anchors": list(anchors),
         "candidates": list(candidates),
         "anywhere": start is None,
-        **dict(zip(("offset", "limit"), span, strict=True)),
+        **dict(zip(("offset", "end"), span, strict=True)),
         **filter_parameters(survey.filters),
     }
     if survey.rows == ENTITIES:

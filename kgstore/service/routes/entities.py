@@ -67,12 +67,13 @@ async def entities(
     """Give the rows of the query `entity`; with no name, those of `main-entities`."""
     call, filters = Call(request, corpus), _filters(source, where, since, until)
     given = call.options.corpus, name, limit, type, search
-    await call.await_entities()
     return call.reply(await call.read(lambda store: queries.entities(store, *given, **filters)))
 
 
 @router.get("/entity", response_model=Rows, dependencies=[READ])
-async def entity(request: Request, name: shapes.Name, corpus: shapes.Name | None = None) -> Response:
+async def entity(
+    request: Request, name: shapes.Name, corpus: shapes.Name | None = None
+) -> Response:
     """Give each entity that goes by this name, with its type and spellings."""
     call = Call(request, corpus)
     await call.await_entities()
@@ -111,7 +112,10 @@ async def merge_entities(request: Request, body: Merge) -> Response:
 async def split_entity(request: Request, body: Split) -> Response:
     """Make a spelling an entity of its own, or tell two things of one name apart."""
     return await _corrected(
-        request, body, body.name, lambda own: own.split(body.name, source=body.source, called=body.called)
+        request,
+        body,
+        body.name,
+        lambda own: own.split(body.name, source=body.source, called=body.called),
     )
 
 
@@ -136,7 +140,10 @@ async def corrections(
 @router.post("/corrections", response_model=list[Row], dependencies=[CHANGE])
 async def add_corrections(request: Request, body: Corrections) -> Response:
     """Add corrections, or a glossary, and give all that there are."""
-    call, rows = Call(request, body.corpus), [Correction(**r.model_dump()) for r in body.corrections]
+    call, rows = (
+        Call(request, body.corpus),
+        [Correction(**r.model_dump()) for r in body.corrections],
+    )
     await call.read(lambda store: store.entities.add(rows, replace=body.replace))
     return call.reply(await call.read(_listed))
 
@@ -166,4 +173,9 @@ def _listed(store: KGStore) -> Rows:
 def _filters(
     source: list[str] | None, where: list[str] | None, since: str | None, until: str | None
 ) -> Narrowing:
-    return {"source": source or (), "where": parse_pairs(where or ()), "since": since, "until": until}
+    return {
+        "source": source or (),
+        "where": parse_pairs(where or ()),
+        "since": since,
+        "until": until,
+    }

@@ -12,19 +12,6 @@ router = APIRouter(tags=["Graphs"])
 Rows = list[dict[str, Any]]
 
 
-@router.get("/entities", response_model=Rows, dependencies=[READ])
-async def entities(
-    request: Request,
-    name: shapes.Asked | None = None,
-    corpus: shapes.Name | None = None,
-    limit: shapes.Limit = 50,
-) -> Response:
-    """Give the rows of the query `entity`; with no name, those of `main-entities`."""
-    call = Call(request, corpus)
-    corpus = call.options.corpus
-    return call.reply(await call.read(lambda store: queries.entities(store, corpus, name, limit)))
-
-
 @router.get("/passages", response_model=Rows, dependencies=[READ])
 async def passages(
     request: Request,
