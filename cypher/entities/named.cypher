@@ -6,4 +6,4 @@ CALL (n) {
   RETURN entity
 }
 WITH * ORDER BY n, COUNT { (entity)<-[:MENTIONS]-() } DESC, entity.form
-RETURN n, entity {.kg_key, .form, .name, .type, .aliases} AS entity
+RETURN n, entity {.kg_key, .form, .name, .type, .aliases, .counts} AS entity

@@ -7,7 +7,10 @@ WITH *, [(sentence)-[edge:MENTIONS|REFERS_TO]->(entity:Entity)
 // With a $verb, only those in a tuple that affirms it; or else the sentence's only one.
 WITH *, [(sentence)-[:STATES]->(predicate) WHERE predicate.tuple =~ $verb | predicate] AS stated
 WITH *, [p IN stated WHERE NOT p.text =~ $denial] AS affirmed
-WITH *, [n IN named WHERE any(p IN affirmed WHERE p.tuple CONTAINS n.text)] AS arguments
+// Those in brackets after a subject only say who that is.
+WITH *, [p IN affirmed | coalesce(split(split(p.tuple, '; ')[0], ' (')[1], '')] AS asides
+WITH *, [n IN named WHERE any(p IN affirmed WHERE p.tuple CONTAINS n.text)
+                      AND none(aside IN asides WHERE aside CONTAINS n.text)] AS arguments
 UNWIND CASE WHEN $verb IS NULL THEN named WHEN size(arguments) > 0 THEN arguments
   WHEN size(affirmed) = size(stated) AND all(n IN named WHERE n.entity = named[0].entity) THEN named
   ELSE [] END AS found

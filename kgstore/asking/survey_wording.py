@@ -39,22 +39,26 @@ _FILLER = english.words(
     together alongside earliest latest first last recent recently"""
 )
 _LIST = re.compile(
-    r"(?:(?:in|at|on|during) )?(?:(?P<count>how many|number of|count(?: of)?)|which|what|list(?: of)?|name|"
-    r"(?:show|give|tell)(?: me)?|all)(?: (?:all|of|the|these|our|are|were))* (?P<rest>.+)",
+    r"(?:(?:in|at|on|during) )?"
+    r"(?:(?P<count>how many|number of|count(?: of)?)|which|what|list(?: of)?|name|all"
+    r"|(?:show|give|tell)(?: me)?)(?: (?:all|of|the|these|our|are|were))* (?P<rest>.+)",
     re.IGNORECASE,
 )
 _WHEN = re.compile(
-    r"\b(?:when|(?:what|which) (?:date|day|month|meeting))\b|^(?:the )?(?:first|last|earliest|latest|most recent)\b",
-    re.I,
+    r"\b(?:when|(?:what|which) (?:date|day|month|meeting))\b"
+    r"|^(?:the )?(?:first|last|earliest|latest|most recent)\b",
+    re.IGNORECASE,
 )
-_END = re.compile(
-    r"\b(?:(?P<first>first|earliest)|last|latest|most recent(?:ly)?)\b", re.IGNORECASE
-)
+_END = re.compile(r"(?i)\b(?:(?P<first>first|earliest)|last|latest|most recent(?:ly)?)\b")
 _BEFORE_DATE = re.compile(
     r"\b(in|during|on|of|for|from|since|after|before|until|to|between|and|by)(?: the)? $", re.I
 )
 _IN_TEXT = re.compile(
     rf"\b(?:in|of|from|to) (?:the|our) ((?:[\w&.-]+ ){{1,3}})(?:{'|'.join(_TEXTS)})\b", re.I
+)
+_SPEAKER = re.compile(  # "When did the board discuss …"
+    r"\b(?:did|has|does) (?P<who>(?:(?!\b(?:been|get)\b).)+?) (?:(?:first|last|ever) )?"
+    r"(?:discuss|mention|talk|speak|spoke|bring|brought|raise|accept|approve|adopt|reject|defer)"
 )
 _MOST_WORDS = 25
 
@@ -105,22 +109,9 @@ def wanted_by(question: str) -> Wanted | None:
         return None
     if end and part in (ALL, COUNT):
         return None
-    # "When did the board discuss …"
-    speaker = (
-        re.search(r"\b(?:did|has|have|does|do) (.+)", rest[: rest.find(talk[0])])
-        if talk and talk[0] in rest
-        else None
-    )
-    is_active = (
-        speaker
-        and talk
-        and _runs(rest[rest.find(talk[0]) + len(talk[0]) :]) + [[]] * (part in (ALL, COUNT))
-    )
-    who = (
-        speaker[1] if speaker and is_active and not re.search(r"\b(?:been|get|up)\b", rest) else ""
-    )
-    others = _TALK.sub(",", rest.replace(who, ", ", 1) if who else rest)
-    speaking = [word for run in _runs(who) for word in run]
+    speaker = _SPEAKER.search(rest)
+    speaking = [word for run in _runs(speaker["who"]) for word in run] if speaker else []
+    others = _TALK.sub(",", rest.replace(speaker["who"], ",", 1) if speaker else rest)
     return Wanted(
         rows,
         part,
@@ -143,8 +134,9 @@ def _noun_in(text: str) -> tuple[str, str] | None:
             return None
         nouns = english.lemmas(lower).get("NOUN", ())
         is_plural = lower.endswith("s") and (
-            lower not in nouns if nouns else not english.lemmas(lower)
+            lower not in nouns if nouns else len(words) > place + 1
         )
+        is_plural = is_plural or bool(re.fullmatch(r"[A-Z]{2,}s", word))
         if lower in _TYPES or lower in _DOCUMENTS | _DATES:
             return lower, " ".join([*words[:place], ",", *words[place + 1 :]])
         if is_plural and len(lower) > 3:

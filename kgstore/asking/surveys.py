@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from kgstore.asking.narrowing import narrowed
 from kgstore.asking.survey_wording import ALL, COUNT, FIRST, LAST, Wanted, wanted_by
-from kgstore.corpus.surveying import Surveyor
+from kgstore.corpus.surveying import Surveyor, narrowing_of
 from kgstore.corpus.walking import Walker
 from kgstore.language import english
 from kgstore.language.dates import checked_date
@@ -14,7 +14,7 @@ from kgstore.language.forms import form_of, is_ordinary
 from kgstore.store.corpus import documents
 from kgstore.store.database import Row
 from kgstore.values.asking import LIST, NUMBER, SPAN, OpenQuestion
-from kgstore.values.entities import OTHER
+from kgstore.values.entities import ORGANISATION, OTHER, PERSON
 from kgstore.values.filters import Filters
 from kgstore.values.replies import Citation, Hit, Reply
 from kgstore.values.surveys import DATES, DOCUMENTS, ENTITIES, Condition, Survey, Table
@@ -22,6 +22,7 @@ from kgstore.values.surveys import DATES, DOCUMENTS, ENTITIES, Condition, Survey
 MOST_ROWS = 200
 _MANY_DOCUMENTS = 3
 _NAME_WORDS, _PASSAGES = 6, 5
+_PLURALS = {PERSON: "people"}
 _ANYONE = english.words("council board committee team group company")
 _SYNONYMS = [
     ("accept", "approve", "adopt"),
@@ -42,9 +43,13 @@ def surveyed(question: OpenQuestion, text: str, walker: Walker) -> Reply | None:
     wanted = wanted_by(text) or wanted
     surveyor = Surveyor(walker.database, walker.corpus)
     for survey in _surveys(wanted, focus.filters, surveyor):
-        table = surveyor.table(survey, _in_words(wanted, survey))
+        table = surveyor.table(survey._replace(strict=True), _in_words(wanted, survey))
+        if table.rows and _is_telling(wanted, table):
+            is_fine = len(max(survey.filters.since or "", survey.filters.until or "", key=len)) > 4
+            doubtful = surveyor.table(survey, "", 0, 1).total - table.total if is_fine else 0
+            return _reply(question, wanted, table, doubtful, walker)
         if table.rows:
-            return _reply(question, wanted, table, walker) if _is_telling(wanted, table) else None
+            break
     return None
 
 
@@ -59,7 +64,7 @@ def _surveys(wanted: Wanted, given: Filters, surveyor: Surveyor) -> Iterator[Sur
     if wanted.document and (sources := _sources(wanted.document, surveyor)) is not None:
         filters = filters._replace(source=given.source or sources)
         runs += [] if sources else [wanted.document.split()]
-    if wanted.speaker and not {word.lower() for word in wanted.speaker} <= _ANYONE:
+    if wanted.speaker and not _is_author(wanted.speaker, surveyor):
         runs.append(wanted.speaker)
     conditions, plain = _segments(runs, surveyor)
     verb = next(
@@ -81,6 +86,14 @@ def _surveys(wanted: Wanted, given: Filters, surveyor: Surveyor) -> Iterator[Sur
     ):
         found = surveyor.named(topics) if topics else []
         yield survey._replace(conditions=[*conditions, *map(surveyor.condition, topics, found)])
+
+
+def _is_author(words: Sequence[str], surveyor: Surveyor) -> bool:
+    """Minutes seldom say who discussed a thing, when it was the body whose minutes they are."""
+    if {word.lower() for word in words} <= _ANYONE:
+        return True
+    bodies = (e for e in surveyor.named([" ".join(words)])[0] if e["type"] == ORGANISATION)
+    return any(sum(body["counts"]) > surveyor.corpus.files > 2 for body in bodies)
 
 
 def _sources(words: str, surveyor: Surveyor) -> tuple[str, ...] | None:
@@ -125,7 +138,8 @@ def _is_verb(word: str) -> bool:
     lemmas = english.lemmas(word)
     if "VERB" not in lemmas or not word.islower():
         return False
-    return word == "meet" or (not lemmas.keys() & {"NOUN"} and not word.endswith("ing"))
+    is_known = any(word in group for group in _SYNONYMS)
+    return is_known or not ("NOUN" in lemmas or word.endswith("ing"))
 
 
 def _with_synonyms(verb: str) -> list[str]:
@@ -138,7 +152,8 @@ def _form(wanted: Wanted) -> str:
     """ "RFCs" are "RFC 12" and the like; "universities" have that word in their names."""
     if wanted.rows != ENTITIES or wanted.types:
         return ".*"
-    noun = re.sub(r"[^\w ]", ".", form_of(wanted.noun.lower())).lower()
+    plural = re.sub(r"[^\w ]", ".", wanted.noun.lower())
+    noun = f"(?:{form_of(plural)}|{plural[:-1]})"
     return rf"(?i){noun}s? \d+[a-z]?|.+ {noun}|{noun} of .+"
 
 
@@ -156,21 +171,31 @@ def _is_telling(wanted: Wanted, table: Table) -> bool:
 
 def _in_words(wanted: Wanted, survey: Survey) -> str:
     noun = {DOCUMENTS: "Documents", DATES: "Dates"}.get(survey.rows)
-    noun = noun or (f"Entities of the type {survey.types[0]}" if survey.types else wanted.noun)
+    noun = noun or (
+        _PLURALS.get(survey.types[0], f"{survey.types[0]}s") if survey.types else wanted.noun
+    )
     has = " and ".join(condition.label for condition in survey.conditions)
     link = "named in" if survey.rows == ENTITIES else "of"
     sentences = f"sentences that have {has}" if has else "any sentence"
-    return f"{noun} {link} {sentences}" + (f", with {survey.filters}" if survey.filters else "")
+    return f"{noun[0].upper()}{noun[1:]} {link} {sentences}{narrowing_of(survey.filters)}"
 
 
-def _reply(question: OpenQuestion, wanted: Wanted, table: Table, walker: Walker) -> Reply:
+def _reply(
+    question: OpenQuestion, wanted: Wanted, table: Table, doubtful: int, walker: Walker
+) -> Reply:
     column = {ENTITIES: "entity", DOCUMENTS: "document", DATES: "date"}[wanted.rows]
     rows = [row for row in table.rows if row[column]]
     total, notes = len(rows), []
     if undated := sum(row["sentences"] for row in table.rows if not row[column]):
         notes.append(f"{undated:,} more sentence(s) have no date, and are not counted.")
+    if doubtful:
+        notes.append(f"{doubtful:,} more may belong here, but their dates are not exact enough.")
     if wanted.part in (FIRST, LAST):
-        rows, outcome = rows[:1] if wanted.part == FIRST else rows[-1:], SPAN
+        # "2025" may come before or after "2025-03", and is then all that is known.
+        end = rows[0 if wanted.part == FIRST else -1]
+        rows = [row for row in rows if end["date"].startswith(row["date"])]
+        later = [row for row in table.rows if (row["date"] or "").startswith(f"{end['date']}-")]
+        rows, outcome = rows + later[:1], SPAN
         working = f"{table.counted}: {total:,}. This is the {wanted.part}."
     else:
         rows, outcome = rows[:MOST_ROWS], NUMBER if wanted.part == COUNT else LIST

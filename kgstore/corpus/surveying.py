@@ -33,7 +33,7 @@ class Surveyor:
         if not search_words(topic) or len(topic.split()) > _MOST_WORDS:
             raise InputError(f"Give a name, or a topic of up to {_MOST_WORDS} words.")
         condition = self.condition(" ".join(topic.split()), self.named([topic])[0])
-        counted = f"Sentences on {condition.label}" + (f", with {filters}" if filters else "")
+        counted = f"Sentences on {condition.label}" + narrowing_of(filters)
         table = self.table(Survey(SENTENCES, [condition], filters), counted, offset, limit)
         for row in table.rows:
             del row["passage"]
@@ -58,7 +58,7 @@ class Surveyor:
             for name in (row.name, row.entity)
         )
         names = list({name.lower(): name for name in (*synonyms, text)}.values())
-        label = " or ".join(dict.fromkeys([*(e["name"] for e in own), *(f'"{n}"' for n in names)]))
+        label = " or ".join([e["name"] for e in own] or [f'"{name}"' for name in names])
         return Condition(label, keys, [phrase for name in names if (phrase := phrase_of(name))])
 
     def table(
@@ -98,6 +98,12 @@ class Surveyor:
                 if len(hits) < _MOST_HITS:
                     return condition.entities, [hit.sentence.key for hit in hits]
         return None
+
+
+def narrowing_of(filters: Filters) -> str:
+    if filters.since and filters.since == filters.until:
+        return f"{narrowing_of(filters._replace(since=None, until=None))}, dated {filters.since}"
+    return f", {filters}" if filters else ""
 
 
 def phrase_of(text: str) -> list[list[str]]:

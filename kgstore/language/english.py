@@ -84,6 +84,8 @@ def inflections(word: str) -> list[str]:
     stems = [
         stem for part, found in lemmas(word).items() if part in ("NOUN", "VERB") for stem in found
     ]
+    if derived := re.fullmatch(r"(\w{5,}?)(?:ation|ion|ment)s?", word):  # arbitration, arbitrate
+        stems += filter(is_base_verb, (derived[1] + ending for ending in ("", "e", "ate")))
     forms = (own for stem in stems for own in _lemminflect().getAllInflections(stem).values())
     plain = [word] if stems else [word.removesuffix("s"), word.removesuffix("s") + "s"]
     return sorted({word, *plain, *(form for own in forms for form in own if form.isalpha())})

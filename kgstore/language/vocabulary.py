@@ -32,18 +32,19 @@ NO_GIVEN_NAMES = words(
     Scottish Soviet Spanish Swedish Swiss Turkish Welsh"""
 )
 KINDS = words(
-    """Academy Act Administration Agency Air Airlines Airport Area Army Association Authority Avenue
-    Award Awards Band Bank Bay Beach Board Bridge Building Bureau Castle Center Centre Championship
-    Channel Church City Club Coast College Commission Committee Company Corporation Corps Council
-    County Court Creek Cup Department District Division Empire Entertainment Festival Film Films
-    Force Forest Foundation Games Government Group Highway Hospital Hotel House Inc Institute
-    International Island Islands Journal Kingdom Lake League Library Line Ltd Magazine Media Motors
-    Mountain Mountains Museum Music National Navy Network News Ocean Office Orchestra Palace Park
-    Parliament Party Peninsula Pictures Press Prize Productions Program Project Province Radio
-    Railway Records Region Republic River Road School Sea Series Server Service Services Show
-    Society Square Stadium State States Station Street Studio Studios System Systems Team
-    Television Theatre Theme Times Tower Township Union United University Valley War Workgroup
-    Works"""
+    """Academy Act Administration Agency Air Airlines Airport Alliance Area Army Association
+    Authority Avenue Award Awards Band Bank Bay Beach Board Bridge Building Bureau Castle Center
+    Centre Championship Channel Church City Club Coast College Commission Committee Company
+    Consulting Corporation Corps Council County Court Creek Cup Department District Division
+    Empire Entertainment Festival Film Films Force Forest Foundation Games Government Group
+    Highway Holdings Hospital Hotel House Inc Industries Institute International Island Islands
+    Journal Kingdom Laboratories Laboratory Lake League Library Line Ltd Magazine Media Ministry
+    Motors Mountain Mountains Museum Music National Navy Network News Ocean Office Orchestra
+    Palace Park Parliament Partners Party Peninsula Pictures Press Prize Productions Program
+    Project Province Radio Railway Records Region Republic River Road School Sea Series Server
+    Service Services Show Society Square Stadium State States Station Street Studio Studios
+    Subcommittee System Systems Team Technologies Television Theatre Theme Times Tower Township
+    Trust Union United University Valley War Workgroup Works"""
 )
 """They end the name of a place, a body or a work, and so not a person's."""
 PARTICLES = words("de del della der den di da do dos du des la le van von y al el bin ibn upon zu")

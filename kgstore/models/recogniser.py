@@ -16,22 +16,28 @@ from safetensors.numpy import load_file
 from kgstore.language import english, vocabulary
 from kgstore.models.encoder import TextEncoder
 from kgstore.models.engines.engine import Floats
-from kgstore.values.entities import TYPES
+from kgstore.values.entities import ORGANISATION, OTHER, TYPES
 
 WEIGHTS = Path(__file__).parent / "weights" / "types" / "types.safetensors"
 BUCKETS = 2**13
 _TOKEN = re.compile(r"['’]s\b|\w+|[^\w\s]")
 _NEAR = 60
+_SURE = dict(zip(TYPES, (0.55, 0.6, 0.68, 0.45, 0.0), strict=True))
+"""The probability that a type needs. A stray in a list of places does more harm than a gap."""
+_SURE_OF_ACRONYM = 0.85
 
 
 def types_of(encoder: TextEncoder, names: Sequence[tuple[str, str]]) -> list[str]:
     """Each is a name and a text that holds it."""
     weights = _weights()
     meanings = encoder.encode([name for name, _ in names]) @ weights["meaning"] if names else ()
-    return [
-        TYPES[int(np.argmax(meaning + weights["words"][features(*pair)].sum(0)))]
-        for pair, meaning in zip(names, meanings, strict=True)
-    ]
+    found = []
+    for (name, text), meaning in zip(names, meanings, strict=True):
+        odds = np.exp(meaning + weights["words"][features(name, text)].sum(0))
+        kind = TYPES[int(odds.argmax())]
+        needed = _SURE_OF_ACRONYM if name.isupper() and kind == ORGANISATION else _SURE[kind]
+        found.append(kind if odds.max() >= needed * odds.sum() else OTHER)
+    return found
 
 
 def features(name: str, text: str) -> list[int]:

@@ -27,6 +27,7 @@ def run_survey(
         "conditions": list(map(_condition, survey.conditions)),
         "anchors": list(anchors),
         "candidates": list(candidates),
+        "strict": survey.strict,
         "anywhere": start is None,
         **dict(zip(("offset", "end"), span, strict=True)),
         **filter_parameters(survey.filters),

@@ -101,7 +101,7 @@ class Correction(NamedTuple):
 
 
 def pooled(votes: Sequence[int]) -> str:
-    """The commonest type. `other` is also what a sentence gives that has no clue, so it counts half."""
+    """The commonest type. A sentence with no clue gives `other`, so that counts half."""
     weights = [count / (1 + (kind == OTHER)) for kind, count in zip(TYPES, votes, strict=False)]
     return TYPES[weights.index(max(weights))] if any(weights) else OTHER
 

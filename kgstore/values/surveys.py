@@ -30,6 +30,8 @@ class Survey(NamedTuple):
     """A pattern for their forms."""
     verbs: Sequence[str] = ()
     """The spellings of what must be said of each."""
+    strict: bool = False
+    """Leave out what is dated too roughly to be surely within the filters."""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ _QUOTED = re.compile(r"[\"“] ?(?=([A-Z0-9][^\"“”]{0,80}?)[,.]? ?[\"”](?!
 _POSSESSIVE = re.compile(r"['’]s?$")
 _TITLES = vocabulary.HONORIFICS | vocabulary.OFFICES
 _GRAMMAR = english.FUNCTION_WORDS - english.words("a i us it who of and the for")
-_GREETINGS = english.words("Thanks Welcome Congratulations Dear Hi Hello Ping Neither Either")
+_GREETINGS = english.words("Thanks Welcome Congratulations Dear Hi Hello Goodbye Ping")
 _MOST_WORDS = 14
 _MEASURES = english.words(
     """second minute hour day week month year time byte bit meter metre mile pound percent point
@@ -111,15 +111,22 @@ def _is_name_word(
         return capital_next and before is not None and before.text.lower() == "the"
     if not word.text[0].isupper():
         return bool(re.match(r"(?:[a-z]|(?:al|el)-|d['’])[A-Z][a-z]", word.text))  # iPhone
+    if word.text in _GREETINGS and not in_run and after and _is_given(after.text) and capital_next:
+        return False
     if word.text in vocabulary.CALENDAR and not capital_next:
         return in_run and not (after and after.text.isdigit())
     opens = before is None and text[: word.start].rstrip(" \"“'‘([*•-")[-1:] in ".:;|!?"
     if not opens or (word.text.isupper() and len(word.text) > 1):
         return True
     # The first word of a sentence or a cell has its capital anyway.
-    if word.text.lower() in english.FUNCTION_WORDS or word.tag[:2] in ("IN", "RB", "PR", "DT"):
+    if word.text.lower() in english.FUNCTION_WORDS | {"neither", "either"} or word.tag[:2] in (
+        "IN",
+        "RB",
+        "PR",
+        "DT",
+    ):
         return False
-    if word.text in _GREETINGS or (capital_next and _is_deed(word.text, after)):
+    if capital_next and _is_deed(word.text, after):
         return False
     parts = _POSSESSIVE.sub("", word.text).split("-")
     if not all(map(is_ordinary, parts)):
@@ -175,6 +182,9 @@ def _bond(text: str, left: _Run, right: _Run) -> float:
     ordinary = is_ordinary(left[-1].text), is_ordinary(right[0].text)
     if not link:  # a possessive: "Scribner's Magazine", but "Boeing's Mira Okafor"
         return POSSIBLE if ordinary[1] else 0
+    unrelated = _is_given(left[-1].text) and _is_given(_POSSESSIVE.sub("", right[0].text))
+    if link == ["&"] and unrelated and left[-1].text != right[0].text:
+        return POSSIBLE
     if link[0] in vocabulary.PARTICLES or link in (["&"], ["v"], ["vs"]):
         return SURE if link[-1] not in vocabulary.LINKS else 0
     if link[0] == "of":
@@ -185,7 +195,6 @@ def _bond(text: str, left: _Run, right: _Run) -> float:
     closed = left[-1].text in vocabulary.KINDS
     if link[0] == "for" and closed:
         return LIKELY
-    unrelated = _is_given(left[-1].text) and _is_given(right[0].text)
     if (closed and len(left) > 1) or unrelated or link[0] == "by":
         return 0
     if len(left) == 1 and all(ordinary) and link in (["and"], ["for"], ["on"]):

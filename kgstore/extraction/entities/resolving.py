@@ -29,7 +29,7 @@ from kgstore.values.entities import (
 
 _MOST_CANDIDATES = 200  # past that, a short name is in doubt whatever else is known
 NAMESAKE = "namesake"
-_MOST = 0.7
+_MOST, _MANY = 0.7, 3
 _PASSAGES_COMPARED = 60
 _WOMEN, _MEN = {"mrs", "ms", "miss"}, {"mr", "sir"}
 
@@ -180,11 +180,13 @@ class Resolver:
         for own in scopes.values():
             decide = self._word if is_word else self._abbreviation
             found |= decide(own, scopes, defined, longer)
-        meanings, passages = set(found.values()), {link.passage for link in links}
-        # What holds in most of a corpus, with no rival, holds in the rest.
-        if len({*defined.links, *longer.links}) == len(meanings) == 1 and len(found) > _MOST * len(
-            passages
-        ):
+        # What holds in much of a corpus, with no rival, holds in the rest.
+        meanings, sure = (
+            set(found.values()),
+            {link.scope for link in links if link.passage in found},
+        )
+        is_usual = len(sure) > _MOST * len(scopes) or len(sure) >= max(_MANY, len(scopes) / 3)
+        if len({*defined.links, *longer.links}) == len(meanings) == 1 and is_usual:
             rest = (link.passage for link in links if link.mention.type != PLACE)
             found |= dict.fromkeys(rest, meanings.pop())
         return found

@@ -7,9 +7,11 @@ from kgstore.extraction.entities.finder import Found
 from kgstore.extraction.entities.mentions import Text
 from kgstore.extraction.entities.names import POSSIBLE
 from kgstore.extraction.entities.namesakes import role_of
-from kgstore.language import vocabulary
+from kgstore.language import english, vocabulary
 from kgstore.language.forms import is_ordinary, is_personal, without_title
-from kgstore.values.entities import OTHER, PERSON, PRODUCT, UNREAD, Mention
+from kgstore.values.entities import ORGANISATION, OTHER, PERSON, PRODUCT, UNREAD, Mention
+
+_NO_NAME = english.FUNCTION_WORDS - {"the", "a", "us"} | {"such", "insert"}
 
 
 def to_type(texts: Sequence[Text], found: Found) -> Iterator[tuple[str, str]]:
@@ -43,13 +45,21 @@ def _is_whole(mention: Mention, others: Sequence[Mention], text: str) -> bool:
 
 
 def _may_be(kind: str, name: str) -> bool:
-    """Only products are numbered, and a body's name does not end in an office."""
+    """Only products are numbered or go by a site's name. A name that is all ordinary words says
+    what kind of body it is: "Harbour Authority", but not "Evaluation Materials"."""
+    if kind in (PRODUCT, OTHER):
+        return True
     words = name.split()
-    if kind != PRODUCT and re.search(r"[ -]\d[\d.]*(?: |$)", name):
+    if re.search(r"[ -]\d[\d.]*(?: |$)|^[a-z]+\.[a-z]", name) or words[0].lower() in _NO_NAME:
         return False
     if kind == PERSON:
         return _may_be_person(name)
-    return words[-1] not in vocabulary.OFFICES and not re.search(r"['’]\w\w|^\w+-[a-z]+\b", name)
+    if words[-1] in vocabulary.OFFICES or re.search(r"['’]\w\w|^\w+-[a-z]+\b|^Non\b", name):
+        return False
+    if kind == ORGANISATION and len(words) > 1 and all(map(is_ordinary, words)):
+        heads = {re.split(" (?:of|for|on) ", name)[0].split()[-1].title(), words[-1].title()}
+        return bool(heads & vocabulary.KINDS) or words[-1].lower() in vocabulary.LEGAL_FORMS
+    return name.lower() not in vocabulary.LEGAL_FORMS
 
 
 def _may_be_person(name: str) -> bool:
