@@ -35,7 +35,7 @@ _FILLER = english.words(
     """ever time times date day month meeting often total altogether different distinct other
     anywhere across throughout please me all list show give tell get got contain contains include
     includes including provision provisions clause clauses section sections language topic
-    anything subject issue related regarding concerning involving involved connection relation
+    find reference anything subject issue related regarding concerning involving involved connection relation
     together alongside earliest latest first last recent recently"""
 )
 _LIST = re.compile(
@@ -46,9 +46,10 @@ _LIST = re.compile(
 )
 _WHEN = re.compile(
     r"\b(?:when|(?:what|which) (?:date|day|month|meeting))\b"
-    r"|^(?:the )?(?:first|last|earliest|latest|most recent)\b",
+    r"|^(?:what (?:is|was) |show (?:me )?|find )?(?:the )?(?:first|last|earliest|latest|most recent)\b",
     re.IGNORECASE,
 )
+_OCCASION = re.compile(r"(?i) (?:time|mention|reference|discussion|meeting)\b")
 _END = re.compile(r"(?i)\b(?:(?P<first>first|earliest)|last|latest|most recent(?:ly)?)\b")
 _BEFORE_DATE = re.compile(
     r"\b(in|during|on|of|for|from|since|after|before|until|to|between|and|by)(?: the)? $", re.I
@@ -94,8 +95,10 @@ def wanted_by(question: str) -> Wanted | None:
     named = _IN_TEXT.search(text)
     text = text.replace(named[0], "") if named else text
     talk, end = _TALK.search(text), _END.search(text)
-    if end and _WHEN.search(text):
-        if not (talk or re.search(r"\bme(?:e?t)\b", text)):
+    if end and (when := _WHEN.search(text)):
+        # "What was the first topic discussed?" wants no date.
+        is_date = when[0][-2:] not in ("st", "nt") or _OCCASION.match(text, end.end())
+        if not is_date or not (talk or re.search(r"\bme(?:e?t)\b", text)):
             return None
         rows, part, noun, rest = DATES, FIRST if end["first"] else LAST, "dates", text
     elif found := re.match(r"(?i)(?:who|whom)(?: all| else)? (.+)", text):

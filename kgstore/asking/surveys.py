@@ -11,8 +11,9 @@ from kgstore.corpus.walking import Walker
 from kgstore.language import english
 from kgstore.language.dates import checked_date
 from kgstore.language.forms import form_of, is_ordinary
-from kgstore.store.corpus import documents
+from kgstore.language.words import stems
 from kgstore.store.database import Row
+from kgstore.store.walk import named_documents
 from kgstore.values.asking import LIST, NUMBER, SPAN, OpenQuestion
 from kgstore.values.entities import ORGANISATION, OTHER, PERSON
 from kgstore.values.filters import Filters
@@ -97,10 +98,17 @@ def _is_author(words: Sequence[str], surveyor: Surveyor) -> bool:
 
 
 def _sources(words: str, surveyor: Surveyor) -> tuple[str, ...] | None:
-    """The documents whose names have these words. None if that is all of them."""
-    names = [document.source for document in documents(surveyor.database, surveyor.corpus)]
-    found = tuple(name for name in names if all(w in name.lower() for w in words.lower().split()))
-    return None if len(found) == len(names) else found
+    """The documents that have these words in their names, or else in their first lines. None if
+    that is all of them."""
+    wanted = set(stems(words))
+    rows = named_documents(surveyor.database, surveyor.corpus, wanted, wanted)
+    for parts in (["name"], ["name", "opening"]):
+        found = tuple(
+            r["source"] for r in rows if wanted <= {w.strip() for p in parts for w in r[p]}
+        )
+        if found:
+            break
+    return None if len(found) == surveyor.corpus.files else found
 
 
 def _segments(

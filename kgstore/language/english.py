@@ -1,5 +1,6 @@
 """Dictionary look-ups about English words."""
 
+import re
 import sys
 import threading
 from functools import cache, lru_cache

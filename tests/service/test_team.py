@@ -147,7 +147,8 @@ def test_every_route_with_each_kind_of_token(owner, person):
                 assert got.status_code == (200 if rule is OPEN and name != "login" else 401), name
                 assert SECRET not in got.text.lower() and "kgstore_" not in got.text, name
 
-    allowed = {"login": 401, "upload": 400, "dismiss_failure": 404, "delete": 404}
+    allowed = {"split_entity": 400, "retype_entity": 400, "undo_corrections": 404}
+    allowed |= {"login": 401, "upload": 400, "dismiss_failure": 404, "delete": 404}
     allowed |= {"delete_mark": 404, "logout": 204, "delete_question": 204, "delete_questions": 204}
     reader, both = (
         person("reader", read_only=True),

@@ -9,7 +9,7 @@ from kgstore.extraction.entities.people import with_full_names
 from kgstore.extraction.entities.topics import opening_topic, topics
 from kgstore.values.entities import Mention
 
-VERSION = 6
+VERSION = 2
 """Raise it when the rules would find other entities: `corpus extract` then finds them again."""
 
 

@@ -11,6 +11,7 @@ from kgstore.language import english, vocabulary
 from kgstore.language.forms import is_ordinary, is_personal, without_title
 from kgstore.values.entities import ORGANISATION, OTHER, PERSON, PRODUCT, UNREAD, Mention
 
+_BODIES = vocabulary.KINDS - english.words("Act Award Awards Building Prize Series Server War")
 _NO_NAME = english.FUNCTION_WORDS - {"the", "a", "us"} | {"such", "insert"}
 
 
@@ -58,7 +59,7 @@ def _may_be(kind: str, name: str) -> bool:
         return False
     if kind == ORGANISATION and len(words) > 1 and all(map(is_ordinary, words)):
         heads = {re.split(" (?:of|for|on) ", name)[0].split()[-1].title(), words[-1].title()}
-        return bool(heads & vocabulary.KINDS) or words[-1].lower() in vocabulary.LEGAL_FORMS
+        return bool(heads & _BODIES) or words[-1].lower() in vocabulary.LEGAL_FORMS
     return name.lower() not in vocabulary.LEGAL_FORMS
 
 
