@@ -44,6 +44,7 @@ ROUTERS = [
 _OWN_NAMES = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _SWITCH_SECONDS = 0.0005  # a stored answer waits this long for a busy thread, at each of its reads
 _REPLY_SECONDS = 2
+_IDLE_SECONDS = 75  # longer than clients keep a connection, or it may close under their request
 
 
 def application(service: Service, access: Access) -> FastAPI:
@@ -102,6 +103,7 @@ def serve(
                 lifespan="off",
                 log_level="warning",
                 access_log=False,
+                timeout_keep_alive=_IDLE_SECONDS,
             )
         )
         # uvicorn raises the signal again when it is done, which would end the process at once.

@@ -1,6 +1,7 @@
 """The connection to the store, which outlasts Neo4j's restarts."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import lru_cache
 from typing import TypeVar
@@ -20,6 +21,9 @@ class Stores:
         self._defaults = options
         self._store = KGStore(options, remote=remote)
         self._view = lru_cache(_VIEWS)(self._store.with_options)
+        # Started now. A Neo4j that a background thread started would keep its low priority.
+        self._starter = ThreadPoolExecutor(1, "reconnecting")
+        self._starter.submit(lambda: None)
 
     def options(self, corpus: str | None = None, kind: str | None = None) -> BuildOptions:
         given = self._defaults
@@ -27,7 +31,7 @@ class Stores:
 
     def run(self, options: BuildOptions, work: Callable[[KGStore], T]) -> T:
         """`work` must be idempotent."""
-        return retrying(lambda: work(self._view(options)), self._store.reconnect)
+        return retrying(lambda: work(self._view(options)), self._reconnect)
 
     def is_up(self) -> bool:
         try:
@@ -36,4 +40,8 @@ class Stores:
             return False
 
     def close(self) -> None:
+        self._starter.shutdown()
         self._store.close()
+
+    def _reconnect(self) -> None:
+        self._starter.submit(self._store.reconnect).result()

@@ -91,8 +91,7 @@ def places(database: Database, document: corpora.Document) -> list[Place]:
 def passages_at(database: Database, edition: str, wanted: Sequence[Place]) -> list[StoredPassage]:
     """Without those that have been deleted since."""
     keys = [{"key": place.key, "position": place.position} for place in wanted]
-    return [
-        StoredPassage(**row | {"sentences": tuple(map(Sentence.of, row["sentences"]))})
-        for row in database.read("read/passages", rows=keys, edition=edition)
-        if row["sentences"]
-    ]
+    rows = database.read("read/passages", rows=keys, edition=edition)
+    for row in rows:
+        row["sentences"] = tuple(map(Sentence.of, row["sentences"]))
+    return [StoredPassage(**row) for row in rows if row["sentences"]]

@@ -58,7 +58,7 @@ def forget(database: Database, scope: Scope) -> int:
     """A graph goes with its last asking. Returns how many questions the person had of these."""
     rows = database.read("history/askings", **scope._asdict())
     _forget(database, rows)
-    return len(rows)
+    return sum(row["answered"] for row in rows)
 
 
 def forget_passing(database: Database, prefix: str, seconds: int) -> None:

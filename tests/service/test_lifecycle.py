@@ -4,6 +4,8 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import psutil
+
 from kgstore import BuildOptions, KGStore
 from kgstore.corpus import extracting
 from kgstore.runtime import processes
@@ -31,6 +33,7 @@ def test_nothing_acknowledged_is_lost_and_the_schema_holds(database, small, tmp_
         found = api.upload_plant()
         assert {d["state"] for d in found.values()} == {"indexed"} and api.get("/health").is_success
         assert (found["valves.md"]["sentences"], found["note.txt"]["sentences"]) == (200, 2)
+        assert psutil.Process(database.login.server.status().pid).nice() == psutil.Process().nice()
         (corpus,) = api.get("/v1/corpora").json()
         assert corpus["extracted"] == corpus["sentences"]
 

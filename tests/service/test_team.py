@@ -1,10 +1,9 @@
-"""Several people on one service. The tests share it and its two corpora, and each has people of
-its own."""
+"""Several people on one service. The tests share it and its corpora, since a new corpus has Neo4j
+compile every query anew. Each has people of its own."""
 
 import json
 import shutil
 import stat
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from io import BytesIO
@@ -83,7 +82,9 @@ def owner(shared, small):
         served.upload("guide.md", GUIDE, corpus="plant")
         served.upload("zircon.pdf", pdf(["The Velm pump was built by Zircon Ltd."]), corpus=SECRET)
         served.upload("zircon-broken.pdf", "no PDF", corpus=SECRET)
-        served.settled(corpus="plant"), served.settled(corpus=SECRET)
+        served.upload("a.txt", "Wool is warm.", corpus="notes")
+        for corpus in ("plant", SECRET, "notes"):
+            served.settled(corpus=corpus)
         yield served
 
 
@@ -254,6 +255,8 @@ def test_people_share_a_graph_and_not_a_history(owner, person, shared, small_opt
     assert ([e["graph"] for e in page.json()], page.headers["Kgstore-Total"]) == (keys[1:2], "3")
     assert listed(ana, "history", "kind") == ["situation", "commonsense"]
     assert listed(ana, "history", "choices", search="FEEL won") == [["glad", "sad"]]
+    failing = {"question": "Who?", "choices": ["a", "b"], "kind": "science"}
+    assert ana.post("/v1/answer", json=failing).status_code == 400
     assert ana.delete("/v1/questions", params={"corpus": "default"}).status_code == 204
     assert listed(ana, "questions") == listed(ben, "questions") == ["same"]
     cli("delete", "same")
@@ -361,17 +364,18 @@ def test_a_document_is_read_by_section_and_by_page(owner, tmp_path):
     assert read("pumps.pdf/pages/2", quote="Nothing like it").headers["Kgstore-Marked"] == "[]"
 
     (file := tmp_path / "turned.pdf").write_bytes(pdf([BUILT], turned=90))
-    with KGStore(BuildOptions(corpus="own")) as store:
+    with KGStore(BuildOptions(corpus="notes")) as store:
         store.add_to_corpus([file])
         ((left, top, right, bottom),) = store.picture("turned.pdf", 1, quote=BUILT).marked
         assert left < 500 / 600 < right < 0.87 and 0.09 < top < 0.11 < 0.3 < bottom
-        assert read("turned.pdf/original", corpus="own").status_code == 404
+        assert read("turned.pdf/original", corpus="notes").status_code == 404
         file.write_bytes(pdf(["Another text."]))
-        assert read("turned.pdf/pages/1", corpus="own").status_code == 404
+        assert read("turned.pdf/pages/1", corpus="notes").status_code == 404
+        store.remove_from_corpus([file])
 
 
 def test_uploads_lose_nothing_and_are_listed_by_the_page(person):
-    ivy, page = person("ivy", corpora=["files"]), "<p>Hello.</p><script>alert(1)</script>"
+    ivy, page = person("ivy", corpora=["notes"]), "<p>Hello.</p><script>alert(1)</script>"
 
     def put(name, content, if_exists):
         return ivy.put(f"/v1/documents/{name}", content=content, params={"if_exists": if_exists})
@@ -380,8 +384,6 @@ def test_uploads_lose_nothing_and_are_listed_by_the_page(person):
     refusal = put("é.html", "Another.", "refuse")
     assert refusal.status_code == 409 and "Retry-After" not in refusal.headers
     assert [put("é.html", "Ice.", "rename").json()["name"] for _ in "ab"][1] == "é (3).html"
-    ivy.upload("a.txt", "Wool is warm.")
-    ivy.settled()
     ivy.upload("a.txt", b"\xff")
     ivy.upload("ü.pdf", "no PDF")
     ivy.settled()
@@ -406,15 +408,14 @@ def test_uploads_lose_nothing_and_are_listed_by_the_page(person):
 
 
 def test_a_corpus_whose_indexing_is_held_up_holds_up_no_other(owner, shared):
-    with ThreadPoolExecutor(1) as thread:
-        with writing(shared, "held"):  # its turn, which reading its upload needs
-            owner.upload("a.txt", "The door is red.", corpus="held")
-            waiting = thread.submit(owner.post, "/v1/search", json=ASKED | {"corpus": "held"})
-            owner.upload("b.txt", "The gate is blue.", corpus="free")
-            assert owner.settled(corpus="free")["b.txt"]["state"] == "indexed"
-            assert "blue" in str(
-                owner.ok("ask", question="What colour is the gate?", corpus="free")
-            )
-            assert listed(owner, "documents", "state", corpus="held") == ["queued"]
-        waiting.result()
-    until(lambda: listed(owner, "documents", "state", corpus="held") == ["indexed"])
+    def state(name, corpus):
+        return owner.get(f"/v1/documents/{name}", params={"corpus": corpus}).json()["state"]
+
+    with writing(shared, SECRET):  # its turn, which reading its upload needs
+        owner.upload("door.txt", "The door is red.", corpus=SECRET)
+        owner.upload("gate.txt", "The gate is blue.", corpus="notes")
+        until(lambda: state("gate.txt", "notes") == "indexed")
+        assert "blue" in str(owner.ok("ask", question="What colour is the gate?", corpus="notes"))
+        assert state("door.txt", SECRET) == "queued"
+    until(lambda: state("door.txt", SECRET) == "indexed")
+    owner.delete("/v1/documents/gate.txt", params={"corpus": "notes"}).raise_for_status()
