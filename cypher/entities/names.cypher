@@ -14,6 +14,6 @@ CALL (block, text) {
 }
 WITH n, name WHERE name.mentions > 0
 RETURN n, name {
-  .form, .mentions, .proper, .votes, .roles, .sure, .shorts, .defines,
+  .form, .mentions, .proper, .votes, .roles, .sure, .firm, .shorts, .defines,
   moved: COUNT { (name)-[:MEANS]->() } > 0
 } AS name

@@ -6,12 +6,13 @@ CALL (name) {
   WITH edge ORDER BY edge.defines
   RETURN count(edge) AS mentions, collect(edge.type) AS types, count(edge.role) AS roles,
          count(CASE WHEN edge.type IS NOT NULL AND edge.score > 0.3 THEN 1 END) > 0 AS sure,
+         count(CASE WHEN edge.type <> '' AND edge.text =~ $firm THEN 1 END) > 0 AS firm,
          collect(DISTINCT CASE WHEN edge.short <> name.form THEN edge.short END) AS shorts,
          collect(DISTINCT edge.defines) AS defines
 }
 REMOVE name:UnsettledName
 SET name += {
-  mentions: mentions, roles: roles, sure: sure, defines: defines,
+  mentions: mentions, roles: roles, sure: sure, firm: firm, defines: defines,
   shorts: COLLECT { UNWIND shorts AS short RETURN short ORDER BY short },
   votes: [kind IN $types | size([own IN types WHERE own = kind])],
   proper: size(types + shorts) > 0 OR name.form CONTAINS ' @' OR name.form =~ '[A-Z][A-Z0-9]+'

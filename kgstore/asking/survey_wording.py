@@ -35,7 +35,8 @@ _FILLER = english.words(
     """ever time times date day month meeting often total altogether different distinct other
     anywhere across throughout please me all list show give tell get got contain contains include
     includes including provision provisions clause clauses section sections language topic
-    find reference anything subject issue related regarding concerning involving involved connection relation
+    find reference
+    anything subject issue related regarding concerning involving involved connection relation
     together alongside earliest latest first last recent recently"""
 )
 _LIST = re.compile(
@@ -46,7 +47,8 @@ _LIST = re.compile(
 )
 _WHEN = re.compile(
     r"\b(?:when|(?:what|which) (?:date|day|month|meeting))\b"
-    r"|^(?:what (?:is|was) |show (?:me )?|find )?(?:the )?(?:first|last|earliest|latest|most recent)\b",
+    r"|^(?:what (?:is|was) |show (?:me )?|find )?(?:the )?"
+    r"(?:first|last|earliest|latest|most recent)\b",
     re.IGNORECASE,
 )
 _OCCASION = re.compile(r"(?i) (?:time|mention|reference|discussion|meeting)\b")

@@ -14,6 +14,7 @@ _WORD = re.compile(r"\d+(?:\.\d+)+|[^\W_]+[+#]*")
 _NAME_WORD = re.compile(r"[^\W\da-z](?:[^\W\d]|[-'’])*")
 _WITH_LINK = re.compile(r"[A-Z]{1,2}[oi][A-Z]{1,2}")  # DoD, IoT
 _QUALIFIED = re.compile(r"(.+?) ?\(([^()]+)\)")
+FIRM = re.compile(rf"(?i:.+ (?:{'|'.join(sorted(vocabulary.LEGAL_FORMS))})\.?)")
 NUMERAL = re.compile(r"[IVX]+")
 
 

@@ -14,8 +14,7 @@ ABBREVIATIONS = HONORIFICS - words("Professor Miss Sir Dame") | words(
 )
 COMPANY_ENDINGS = words("Inc Ltd LLC GmbH plc")
 LEGAL_FORMS = words(
-    """inc incorporated ltd limited llc llp lp plc gmbh ag sa nv bv ab oy pty pte proprietary corp
-    corporation co"""
+    """inc incorporated ltd limited llc llp lp plc gmbh ag sa nv bv oy pty pte corp corporation"""
 )
 GIVEN_NAMES = words(
     """Bill Bob Carol Chuck Dawn Don Earl Frank Gene Grace Grant Guy Harry Jack Jay Jean Jimmy Ken

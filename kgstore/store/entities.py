@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kgstore.core.keys import content_key
-from kgstore.language.forms import form_of, forms_to_try, is_acronym
+from kgstore.language.forms import FIRM, form_of, forms_to_try, is_acronym
 from kgstore.language.glossary import Glossary
 from kgstore.language.matching import blocks, is_scoped
 from kgstore.store.database import Database, Row, Transaction
@@ -20,6 +20,7 @@ from kgstore.store.tuples import restate
 from kgstore.values.entities import (
     EVERYDAY_ACRONYMS,
     LABELS,
+    ORGANISATION,
     OTHER,
     PRODUCT,
     TYPES,
@@ -148,14 +149,22 @@ def change(
 def _entity(key: str, form: str, counts: Counter[str], votes: list[int], told: Glossary) -> Row:
     own, bracket, qualifier = form.partition(" (")
 
-    def preference(spelling: str) -> tuple[bool, bool, bool, int, int, str]:
+    def preference(spelling: str) -> tuple[bool, bool, bool, int, int, bool, str]:
         short, other = spelling.removesuffix("s").isupper(), form_of(spelling) != own
-        return other, " " not in spelling, short, -counts[spelling], len(spelling), spelling
+        return (
+            other,
+            " " not in spelling,
+            short,
+            -counts[spelling],
+            len(spelling),
+            spelling.isascii(),
+            spelling,
+        )
 
     aliases = sorted(counts)
     name = aliases[0] if len(aliases) == 1 else min(aliases, key=preference, default=own)
     forms = [form, *(map(form_of, aliases) if told.types else ())]
-    kind = pooled(votes)
+    kind = ORGANISATION if any(votes) and any(map(FIRM.fullmatch, aliases)) else pooled(votes)
     # "Symlink" opens a sentence now and then. Only products go by names in lower case.
     if (
         kind != PRODUCT

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
+from kgstore.language.forms import FIRM
 from kgstore.language.glossary import Glossary
 from kgstore.language.matching import Key
 from kgstore.store.database import Row, Transaction
@@ -17,7 +18,9 @@ V = TypeVar("V")
 
 def recount(transaction: Transaction, home: Home, limit: int) -> list[Name]:
     """Some of the unsettled names, which are then no longer so. Their count may be 0."""
-    rows = transaction.run("entities/recount", home=home.name_key(""), limit=limit, types=TYPES)
+    rows = transaction.run(
+        "entities/recount", home=home.name_key(""), limit=limit, types=TYPES, firm=FIRM.pattern
+    )
     return list(map(_name, rows))
 
 

@@ -57,6 +57,8 @@ class Name(NamedTuple):
     roles: int = 0
     sure: bool = False
     """Whether any is a whole name, and not just a run of capitalised words."""
+    firm: bool = False
+    """Whether any ends in a legal form, such as Ltd."""
     shorts: Sequence[str] = ()
     defines: Sequence[str] = ()
     moved: bool = False
@@ -64,7 +66,7 @@ class Name(NamedTuple):
 
     @property
     def type(self) -> str:
-        return pooled(self.votes)
+        return ORGANISATION if self.firm else pooled(self.votes)
 
 
 class Link(NamedTuple):

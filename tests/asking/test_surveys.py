@@ -1,4 +1,4 @@
-"""Timelines, and questions over a whole corpus, on the minutes that docs/analysis.md investigates."""
+"""Timelines, and questions over a whole corpus, on the minutes of examples/cooperative."""
 
 import csv
 import io

@@ -23,8 +23,8 @@ FILES = {
     "choir.md": "John Smith is a violinist. He plays with the Leeds Orchestra.",
     "bank.md": "John Smith, an accountant, works at Kestrel Holdings in Dublin.",
     "tour.md": "The Leeds Orchestra thanked John Smith.",
-    "handbook.md": "# Harn Works handbook\n\nHarn Works is a company based in Oslo. The company makes "
-    "pumps.\n\n## Leave\n\nWe offer 28 days of leave. The sump pump is ours.",
+    "handbook.md": "# Harn Works handbook\n\nHarn Works is a company based in Oslo. "
+    "The company makes pumps.\n\n## Leave\n\nWe offer 28 days of leave. The sump pump is ours.",
 }
 
 
@@ -126,7 +126,7 @@ def test_names_are_joined_typed_and_corrected(database, store, tmp_path):
     "saved",
     [
         "name,entity,type\ndewaterer,sump pump,product\n'@mokafor,Eric Dahl,\n",
-        "\ufeffOur glossary\n\nTerm;Means;Type\n\nDEWATERER;sump pump;Product\n@mokafor; Eric Dahl\n",
+        "\ufeffGlossary\n\nTerm;Means;Type\n\nDEWATERER;sump pump;Product\n@mokafor; Eric Dahl\n",
     ],
 )
 def test_a_glossary_as_people_save_it(database, store, tmp_path, saved):

@@ -43,7 +43,7 @@ def test_variations(one, other, reason):
     [
         ("DoT", "Department of Transport"),
         ("FDA", "Food and Drug Administration"),
-        ("ToR WG", "Terms of Reference Working Group"),
+        ("QoS WG", "Quality of Service Working Group"),
         ("DEO", "docs.example.org"),
     ],
 )
@@ -92,7 +92,8 @@ def test_references(texts, meant):
 
 @pytest.mark.slow
 def test_types():
-    text = "Appointed Ines Moreau, who works at 12tides in Lyon, to move the Evaluation Materials to PostgreSQL."
+    text = "Appointed Ines Moreau, who works at 12tides in Lyon, "
+    text += "to move the Evaluation Materials to PostgreSQL."
     types = {m.text: m.type for m in mentions(text) if m.type not in (None, "", "other")}
     assert types.pop("12tides") in ("organisation", "product")
     assert types == {"Ines Moreau": "person", "Lyon": "place", "PostgreSQL": "product"}

@@ -242,8 +242,11 @@ def _body(word: "Word", before: _Sentence | None) -> Mention | None:
     """ "The company", after a sentence about one."""
     subject = before.subject if before and word.text in _BODIES else None
     meant = before.named.get(subject.i) if before and subject else None
-    if not meant or meant.type != ORGANISATION:
+    if not meant or not meant.type:
         return None
+    if meant.type != ORGANISATION:  # of a word that it has never seen, the recogniser is unsure
+        is_new = " " not in meant.form and not english.is_known(meant.form)
+        return meant if is_new and word.text in COMPANIES else None
     kinds = _BODIES.intersection(meant.form.split()) - COMPANIES
     is_one = (
         word.text in kinds if kinds else word.text in COMPANIES or word.text in ("band", "club")

@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 
 from kgstore.extraction.entities.namesakes import by_scope, qualifiers
 from kgstore.extraction.entities.references import COMPANIES, WE, worded
-from kgstore.language import matching, vocabulary
+from kgstore.language import english, matching, vocabulary
 from kgstore.language.forms import is_acronym, is_ordinary, is_personal, namesake_form
 from kgstore.language.glossary import Glossary
 from kgstore.language.matching import Key, is_scoped, variation
@@ -20,6 +20,7 @@ from kgstore.values.entities import (
     OTHER,
     PERSON,
     PLACE,
+    PRODUCT,
     TYPES,
     Link,
     Name,
@@ -213,7 +214,8 @@ class Resolver:
             if self._type(name) == PERSON:
                 ends = [first] * (" " not in form) + rest[-1:]
                 return word in ends and not is_acronym(form) and _is_full_name(name.form)
-            is_firm = first == word and bool(rest) and vocabulary.LEGAL_FORMS.issuperset(rest)
+            is_telling = vocabulary.LEGAL_FORMS.issuperset(rest) or not english.is_known(first)
+            is_firm = name.firm and first == word and " " not in form and is_telling
             return is_firm or matching.abbreviates(form, name.form)
 
         return [name for name in found if name.sure and fits(name)]
@@ -221,7 +223,7 @@ class Resolver:
     def _word(
         self, own: list[Link], scopes: dict[str, list[Link]], _: "_Uses", longer: "_Uses"
     ) -> dict[str, Meaning]:
-        """A first name, a surname, or a firm's name without its legal form."""
+        """A first name, a surname, or the first word of a firm's name."""
         form = own[0].mention.form
         types = {pooled(ballot(Counter(link.mention.type for link in own)))}
         types |= set() if PLACE in types else {self._type(n) for n in self._directory.names([form])}
@@ -233,7 +235,7 @@ class Resolver:
             if meant := longer.nearest(link, everywhere):
                 (name,) = self._directory.names([longer.links[meant][0].mention.form])
                 if self._type(name) != PERSON:
-                    fits, reason = not types & {PERSON, PLACE}, matching.LEGAL_FORM
+                    fits, reason = not types & {PLACE, PRODUCT}, matching.SHORT_NAME
                 else:
                     is_first = meant.startswith(f"{form.casefold()} ")
                     # The recogniser is unsure of a first name that it has never seen.

@@ -7,6 +7,7 @@ from itertools import combinations
 from kgstore.extraction.entities.mentions import Text, distinct, mention, mentions_in
 from kgstore.extraction.entities.names import SINGLE
 from kgstore.language import english, vocabulary
+from kgstore.language.dates import parse_date
 from kgstore.language.forms import form_of, is_ordinary
 from kgstore.values.documents import PROSE
 from kgstore.values.entities import Mention
@@ -56,6 +57,8 @@ def opening_topic(text: str, mentions: Sequence[Mention]) -> list[Mention]:
 
 def _of_heading(heading: str, mentioned: set[str]) -> Iterator[Mention]:
     text = _NUMBERING.sub("", heading.replace("`", "").strip()).strip(" :.?")
+    if parse_date(heading):
+        return
     name = _LEAD_IN.sub("", _QUALIFIER.sub("", text))
     words = name.lower().split()
     if not any(map(str.isalpha, name)) or form_of(name.lower()) in vocabulary.VAGUE_NOUNS:
