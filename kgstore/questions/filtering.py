@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from kgstore.core.errors import InputError
 from kgstore.language.dates import checked_date
-from kgstore.values.filters import Filters
+from kgstore.values.filters import Filters, plain_pattern
 
 
 def checked(filters: Filters) -> Filters:
@@ -52,4 +52,4 @@ def _lies_within(pattern: str, others: Sequence[str]) -> bool:
 
 
 def _parts(pattern: str) -> str:
-    return pattern.lower().replace("\\", "/").removeprefix("./").strip("/")
+    return plain_pattern(pattern).lower()

@@ -12,7 +12,7 @@ from kgstore.store.entities import Home
 from kgstore.store.extracted import padded
 from kgstore.values.documents import Sentence, StoredPassage
 from kgstore.values.fields import property_name
-from kgstore.values.filters import Filters
+from kgstore.values.filters import Filters, plain_pattern
 from kgstore.values.walk import (
     DIRECT,
     MARGINAL,
@@ -100,9 +100,7 @@ def _filters(filters: Filters) -> Row:
     """A pattern matches whole parts of a name. A field may list values between commas."""
     globs = (
         f"{_literal(p)}|{''.join(_GLOB.get(c) or _literal(c) for c in re.sub(r'[*]+', '*', p))}"
-        for p in (
-            pattern.replace("\\", "/").removeprefix("./").strip("/") for pattern in filters.source
-        )
+        for p in map(plain_pattern, filters.source)
     )
     return {
         "source": f"(?ius)(?:.*/)?(?:{'|'.join(globs)})(?:/.*)?" if filters.source else None,

@@ -8,6 +8,11 @@ from kgstore.core.errors import InputError
 from kgstore.values.fields import field_name
 
 
+def plain_pattern(source: str) -> str:
+    """As documents are named: with forward slashes, and none at either end."""
+    return source.replace("\\", "/").removeprefix("./").strip("/")
+
+
 class Filters(NamedTuple):
     source: tuple[str, ...] = ()
     """Patterns, of which a document's name must match one."""
