@@ -31,8 +31,11 @@ WAYS = {(way, name): w for way, own in ReadingWeights().ways.items() for name, w
 READINGS = {**WAYS, **ReadingWeights().weights}
 # Few questions show these faults, and none of them may be given as sure.
 CEILINGS = {"stranger": -0.5, "foreign": -3.0, "partial": -1.5, "uncompared": -6.0}
-CEILINGS |= {"stale": -4.0, (VERDICT, "stranger"): -6.0}
+CEILINGS |= {"stale": -4.0, (VERDICT, "stranger"): -6.0, "silent": -2.0}
 FLOORS = {"cell": 3.0}  # few ask for a cell that is no figure
+# Few yes or no questions lack an answer, so a free fit would trust any sentence on the topic.
+CEILINGS |= {"central": 4.6, "denies": -1.0, (VERDICT, "bias"): -0.3}
+FLOORS |= {(VERDICT, "margin"): 0.26, (VERDICT, "share"): 0.1}
 SHOWN = ("useful", "answered", "wrong", "not_found", "first", "top5", "refused", "f1")
 
 

@@ -36,7 +36,8 @@ CALL (answers, total, needed, found) {
     scores: reading {
       .margin, .strength, .lead, .sure, .short, .bridge, .uncovered, .far, .stranger, .unknown,
       .foreign, .echo, .misfit, .early, .lone, .cell, .relevance, .quoted, .central, .denies,
-      .unsaid, .numbered, .partial, .twofold, .uncompared, .stale, share: reading[$method]
+      .silent, .unsaid, .numbered, .listed, .partial, .twofold, .uncompared, .stale,
+      share: reading[$method]
     },
     steps: reduce(steps = [], hop IN cited | steps
       + [link IN [hop.link] WHERE link <> '' | {relation: 'link', text: link}]

@@ -18,6 +18,7 @@ _COUNTS = {word: str(number) for number, word in enumerate(_COUNT_WORDS.split())
 # What makes two figures one amount: "2 to 3 kg", "1 h 30 min", "1/2".
 _JOINT = re.compile(r" ?[-–/:×x]? ?| to ")
 _WANTS_TIME = re.compile(r"^when\b|\bwhen\?|\b(?:what|which) (?:year|date)\b|\bdate of\b|birthday")
+_CALENDAR = re.compile(rf"\b(?:{_MONTH}|[A-Z][a-z]+days?)\b")
 _WANTS_NUMBER = re.compile(r"\bhow (?:many|much|long|old|far|tall|high|big|large|heavy)\b")
 _WANTS_MEASURE = re.compile(r"\bhow (?:far|tall|high|big|large|heavy)\b|\bhow much\b.*\bweigh")
 _WANTS_PRICE = re.compile(r"\bhow much\b.*\bcost")
@@ -42,12 +43,16 @@ def misfits(question: str, answer: str) -> bool:
         return not _PRICE.search(answer)
     if _WANTS_MEASURE.search(asked) and _YEAR.fullmatch(answer):
         return True
+    if _WANTS_TIME.search(asked) and _CALENDAR.search(answer) and "year" not in asked:
+        return False
     if _WANTS_TIME.search(asked) or _WANTS_NUMBER.search(asked):
         return not re.search(r"\d", _in_digits(answer.replace("-", " ")))
     if _WANTS_FLAG.search(asked):
         return not answer.startswith("-")
     if _WANTS_NAME.search(asked):
-        return not any(map(str.isupper, re.sub(_MONTH, "", answer)))
+        first, second, *_ = *answer.split(), "", ""
+        is_deed = first.islower() and english.can_be_verb(first) and second in english.DETERMINERS
+        return is_deed or not any(map(str.isupper, re.sub(_MONTH, "", answer)))
     return False
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from kgstore.asking import comparisons, quotes, verdicts
 from kgstore.asking.answers import form_of
 from kgstore.asking.blocks import whole_blocks
-from kgstore.asking.doubts import missing_words, with_doubts
+from kgstore.asking.doubts import with_doubts
 from kgstore.asking.figures import figures
 from kgstore.asking.finding import find
 from kgstore.asking.library import Library, likeliest
@@ -15,11 +15,13 @@ from kgstore.asking.query import nothing_matches, query_for
 from kgstore.asking.reading import Asked, context_of
 from kgstore.asking.sections import inner_headings, section_dates
 from kgstore.asking.spans import Shares, spans
+from kgstore.asking.spelling import missing_words
 from kgstore.asking.wording import (
     COUNT,
     FACT,
     ITEMS,
     KEYWORDS,
+    is_personal,
     kind_of,
     recased,
 )
@@ -63,13 +65,15 @@ def build(question: OpenQuestion, walker: Walker, options: BuildOptions) -> Open
     likely = quotes.likeliest_sentences(scores, own)
     others = _further_readings(asked, kind, quoted, likely, library, bool(weighed))
     found = [*marked, *weighed, *others]
-    readings = _pooled(with_doubts(asked, query, found, scores, likely, library))
     remarks = query.remarks._replace(missing=missing_words(query.question, walk.absent))
-    return OpenGraph(
-        _retrieved(asked, readings, quoted, scores, library, bool(query.focus.filters.source)),
-        readings,
-        remarks,
-    )
+    query = query._replace(remarks=remarks)
+    readings = _pooled(with_doubts(asked, query, kind, found, scores, likely, library))
+    topic = {
+        "filtered": float(bool(query.focus.filters.source)),
+        "unnamed": float(remarks.lacks_name),
+        "informal": float(kind == KEYWORDS or is_personal(query.question)),
+    }
+    return OpenGraph(_retrieved(asked, readings, quoted, scores, topic, library), readings, remarks)
 
 
 def _first_readings(
@@ -149,8 +153,8 @@ def _retrieved(
     readings: Sequence[AnswerPath],
     quoted: Shares,
     sentences: quotes.Scores,
+    topic: dict[str, float],
     library: Library,
-    filtered: bool,
 ) -> list[Retrieved]:
     """Each method's best passages, those that may be cited, and their older versions."""
     scores = asked.walk.scores
@@ -166,14 +170,13 @@ def _retrieved(
         key, own = excerpt.passage.key, excerpt.passage.sentences
         shares = {method: scores[method].get(key, 0.0) for method in (*WALK_METHODS, OWN)}
         shares[OWN] *= MARGINAL in quoted.get(key, ())  # one that only `direct` read is not quoted
-        uncovered = asked.lacking(context_of(excerpt, own))
         each: dict[str, dict[str, float | str]] = {
             s.key: {**sentences.get(key, {}).get(s.key, {})}
             | ({"older": older[s.key].sentence.key} if s.key in older else {})
             for s in own
         }
         ranks = {m: best[m].index(key) + 1 for m in WALK_METHODS if key in best[m]}
-        shares |= {**raw.get(key, {}), "uncovered": uncovered, "filtered": float(filtered)}
+        shares |= raw.get(key, {}) | topic
         retrieved.append(Retrieved(excerpt.passage, shares, ranks, each))
     return retrieved
 

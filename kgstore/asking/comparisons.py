@@ -8,6 +8,7 @@ from kgstore.asking.answers import Date, amount_in, date_in, form_of
 from kgstore.asking.bridges import ANSWER, is_person
 from kgstore.asking.library import Chain, Library
 from kgstore.extraction.question_names import NAME, Masked
+from kgstore.extraction.statements import wants_verdict
 from kgstore.language import english
 from kgstore.language.quantities import Figure, in_one_unit
 from kgstore.language.words import stems
@@ -71,6 +72,7 @@ _ROLE = re.compile(
 _SAME = re.compile(r"\bsame ((?:(?:type|kind|sort) of )?[a-z]+)")
 _PLACES = ("country", "state", "city", "county", "province", "continent", "region", "town")
 _ENTAILS = 2.0
+_WORDS_BEFORE = 8
 
 
 class Pair(NamedTuple):
@@ -83,6 +85,10 @@ def pair_in(question: Masked, joiner: str) -> Pair | None:
     """The two things that "or", "and" or "than" joins."""
     for pattern in _PAIRS[joiner]:
         if found := pattern.search(question.text):
+            # Far into a yes or no question, "or" belongs to a clause and offers no choice.
+            is_far = question.text.count(" ", 0, found.start(1)) > _WORDS_BEFORE
+            if joiner == "or" and is_far and wants_verdict(question):
+                continue
             first, second = (question.shown(found[n]).strip('"“”`') for n in (1, 2))
             return Pair((first, second), (found.start(1), found.end(2)))
     return None

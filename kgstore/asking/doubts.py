@@ -10,9 +10,7 @@ from kgstore.asking.library import Library
 from kgstore.asking.query import Query
 from kgstore.asking.quotes import Scores
 from kgstore.asking.reading import Asked, context_of
-from kgstore.asking.wording import ITEMS, PROCEDURE, is_name, is_twofold, kind_of
-from kgstore.language import english
-from kgstore.language.words import stems
+from kgstore.asking.wording import ITEMS, PROCEDURE, is_name, is_twofold
 from kgstore.values.asking import (
     BLOCK,
     COMPARISON,
@@ -35,6 +33,7 @@ _UNRANKED = -5.0
 def with_doubts(
     asked: Asked,
     query: Query,
+    kind: str,
     readings: Sequence[AnswerPath],
     sentences: Scores,
     likely: Mapping[str, float],
@@ -42,7 +41,7 @@ def with_doubts(
 ) -> list[AnswerPath]:
     """The span reader learnt from short questions. On those, its margin and a missing name say
     much; on long ones, whose parts lie in several passages, they say little."""
-    walk, kind = asked.walk, kind_of(query.question)
+    walk = asked.walk
     short = exp(-max(0, len(walk.idf) - _FEW_WORDS) / _FEW_WORDS)
     relevance = {key: own["relevance"] for each in sentences.values() for key, own in each.items()}
 
@@ -50,7 +49,7 @@ def with_doubts(
         return " ".join(context_of(e, e.passage.sentences) for e in library.excerpts(keys))
 
     nearest = context(list(walk.scores[DIRECT])[:_NEAREST])
-    unnamed = any(not word.islower() for word in missing_words(query.question, walk.absent))
+    unnamed = query.remarks.lacks_name
     # With a filter, the user may well have meant the older version.
     stale = {c.key for c in walk.candidates if c.scores["stale"] and not query.focus.filters}
     listed = {hop.sentence.key for r in readings if r.outcome == LIST for hop in r.hops}
@@ -68,8 +67,10 @@ def with_doubts(
             scores.setdefault("quoted", max(likely.get(key, 0.0) for key in keys))
         if reading.way == VERDICT and not reading.level:
             scores |= {"central": scores["quoted"], "denies": float(reading.answer == NO)}
+            scores["silent"] = scores["denies"] * bool(query.remarks.missing)
         elif reading.way in (BLOCK, DATED):
             scores["unsaid"] = scores["far"]
+            scores["listed"] = float(kind == ITEMS and reading.outcome == LIST)
         elif reading.way in (PASSAGE, PATH, STEPS):
             scores |= {
                 "short": short,
@@ -80,16 +81,6 @@ def with_doubts(
             }
         doubted.append(reading._replace(scores=scores))
     return doubted
-
-
-def missing_words(question: str, absent: frozenset[str]) -> list[str]:
-    """Those that the documents never have, but for verbs: "get" would tell nobody anything."""
-    return [
-        word
-        for word in dict.fromkeys(re.findall(r"\w[\w.-]+\w", question))
-        if not absent.isdisjoint(stems(word)[:1]) and word.lower() not in english.FUNCTION_WORDS
-        if not english.can_be_verb(word) and not word.endswith(("ly", "much"))
-    ]
 
 
 def _is_partial(span: AnswerPath, kind: str, question: str, listed: set[str]) -> bool:

@@ -12,6 +12,7 @@ from kgstore.asking.figures import with_scale
 from kgstore.asking.links import link_of
 from kgstore.extraction import lookups
 from kgstore.extraction.question_names import Masked, masked, unknown_words
+from kgstore.language import english
 from kgstore.language.words import stems
 from kgstore.values.asking import Hop
 from kgstore.values.documents import Sentence
@@ -20,6 +21,7 @@ from kgstore.values.walk import Excerpt, Walk
 
 _ANSWERS_A_TEXT = 2
 _FAR_BEHIND = 6.0
+_CLIPPED = 3
 _LONG_WORD = re.compile(r"\w{6,}")
 
 
@@ -149,10 +151,14 @@ def _lacking(weights: Mapping[str, float], text: str) -> float:
 
 
 def _is_absent(name: str, text: str) -> bool:
-    """An acronym may be written out, and a long word misspelt; but one letter is all that parts
-    "pnpm" from "npm"."""
+    """An acronym may be written out, a word clipped ("devs"), and a long one misspelt; but one
+    letter is all that parts "pnpm" from "npm"."""
     own = set(stems(name))
     if not own or name.isupper() or not own.isdisjoint(stems(text)):
         return False
     held = set(_LONG_WORD.findall(text.lower()))
+    if name.islower() and len(clipped := name.removesuffix("s")) >= _CLIPPED:
+        fuller = (word for word in held if word.startswith(clipped))
+        if any(len(word) > 2 * len(clipped) and english.is_known(word) for word in fuller):
+            return False
     return not any(get_close_matches(w, held, 1, 0.8) for w in _LONG_WORD.findall(name.lower()))

@@ -8,12 +8,14 @@ from collections.abc import Callable, Iterator, Sequence
 from kgstore.asking.wording import WORD
 from kgstore.corpus.index import Index
 from kgstore.language import english
-from kgstore.language.words import Query, clauses, search_words
+from kgstore.language.words import Query, clauses, search_words, stems
 
 _TYPED = re.compile(r"(?<![\w./`'’-])[A-Za-z][a-z]{3,15}(?![\w/`-]|\.\w|['’]t)")
+_GLUED = re.compile(r"(?<![\w./`-])([A-Za-z]{2,12}|[QH]\d)(\d{3,4})([A-Za-z]\d)?(?![\w/`-]|\.\w)")
+_YEAR = re.compile(r"199\d|20[0-4]\d")
 _MOST_TYPOS, _HITS = 6, 20
 _SHORT, _SHORT_NAME = 4, 5
-_ENDINGS = ("r", "s", "d", "y")  # "carer" is a word that the dictionary lacks, and no slip
+_ENDINGS = ("r", "s", "d", "y")  # these make words that the dictionary lacks, and are no slips
 # English's commonest words that its neighbours lack.
 _ENGLISH = english.words("the what which who why how when where does did with from are you this")
 
@@ -23,9 +25,9 @@ def corrections(question: str, index: Index, is_word: Callable[[str], bool]) -> 
     slip away. Of several, the one that goes best with the question's other words."""
     typed = _TYPED.finditer(question)
     words = [w[0] for w in typed if w[0].islower() or not w.start() or len(w[0]) > _SHORT_NAME]
-    strange = [word for word in dict.fromkeys(words) if not is_word(word.lower())][:_MOST_TYPOS]
-    found = {}
-    for word in _not_in(index, strange):
+    strange = [w for w in dict.fromkeys(words) if not is_word(w.lower()) and not _is_doer(w)]
+    found = _taken_apart(question, index)
+    for word in _not_in(index, strange[:_MOST_TYPOS]):
         near = set(_slips(word.lower()))
         others = tuple(w for w in search_words(question) if w != word.lower())[:40]
         meant = min(near & english.FUNCTION_WORDS, default=None) or _likeliest(index, near, others)
@@ -35,7 +37,9 @@ def corrections(question: str, index: Index, is_word: Callable[[str], bool]) -> 
 
 
 def corrected(question: str, words: dict[str, str]) -> str:
-    return _TYPED.sub(lambda found: words.get(found[0], found[0]), question)
+    for pattern in (_TYPED, _GLUED):
+        question = pattern.sub(lambda found: words.get(found[0], found[0]), question)
+    return question
 
 
 def is_foreign(question: str, index: Index) -> bool:
@@ -50,6 +54,32 @@ def is_foreign(question: str, index: Index) -> bool:
     import py3langid
 
     return bool(py3langid.classify(question)[0] != "en")
+
+
+def missing_words(question: str, absent: frozenset[str]) -> list[str]:
+    """Those that the documents never have, but for verbs: "get" would tell nobody anything."""
+    return [
+        word
+        for word in dict.fromkeys(re.findall(r"\w[\w.-]+\w", question))
+        if not absent.isdisjoint(stems(word)[:1]) and word.lower() not in english.FUNCTION_WORDS
+        if not english.can_be_verb(word) and not word.endswith(("ly", "much"))
+    ]
+
+
+def _taken_apart(question: str, index: Index) -> dict[str, str]:
+    """ "FY2023" as "FY 2023", and "rfc822" as "rfc 822", if the corpus writes them so. Any other
+    code that it lacks stays whole, and is reported as missing."""
+    glued, found = {each[0]: each.groups("") for each in _GLUED.finditer(question)}, {}
+    for word in _not_in(index, list(glued)):
+        name, number, rest = glued[word]
+        if not _not_in(index, [number] if _YEAR.fullmatch(number) else [name, number]):
+            found[word] = f"{name} {number} {rest}".strip()
+    return found
+
+
+def _is_doer(word: str) -> bool:
+    """The dictionary lacks "carer", which is no slip for "career"."""
+    return word.endswith("er") and english.is_base_verb(word[:-1])
 
 
 def _not_in(index: Index, words: Sequence[str]) -> list[str]:

@@ -79,6 +79,11 @@ def is_name(question: str) -> bool:
     return " " not in question
 
 
+def is_personal(question: str) -> bool:
+    """Whether it is in the first person."""
+    return bool(re.search(r"\b(?:i|me|my|we|our)\b", question.lower()))
+
+
 def is_twofold(question: str) -> bool:
     """It asks two things, and one claim would answer half."""
     return bool(_TWOFOLD.search(question.lower())) or question.count("?") > 1

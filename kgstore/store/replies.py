@@ -63,11 +63,12 @@ def read_reply(
             for position, sentence in enumerate(_sentences(passages, hop["excerpt"]))
             if sentence.key == hop["key"]
         ]
-        cited = dict(places)
-        places += [
-            (q["excerpt"], q["position"]) for q in quotes if q["notable"] and q["excerpt"] in cited
-        ]
         outcome = claim["outcome"] or (VERDICT if best["text"] in (YES, NO) else SPAN)
+        # A verdict is the judge's view of one sentence, and the others let the reader check it.
+        near = passages.keys() if outcome == VERDICT else dict(places).keys()
+        places += [
+            (q["excerpt"], q["position"]) for q in quotes if q["notable"] and q["excerpt"] in near
+        ]
     else:
         places = [(row["excerpt"], row["position"]) for row in quotes]
         outcome = EXCERPT if places else NONE

@@ -150,6 +150,10 @@ class Remarks(NamedTuple):
     """Its key words that the documents never have."""
     note: str | None = None
 
+    @property
+    def lacks_name(self) -> bool:
+        return any(not word.islower() for word in self.missing)
+
 
 class OpenGraph(NamedTuple):
     retrieved: Sequence[Retrieved]
@@ -164,7 +168,7 @@ class QuoteWeights(NamedTuple):
     """The parameters of cypher/reason/quotes.cypher. experiments/fit_asking.py fits them."""
 
     quote: Mapping[str, float] = {
-        "share": 0.2,
+        "share": 0.4,
         "relevance": 0.19,
         "overlap": 0.53,
         "marked": 4.16,
@@ -172,18 +176,20 @@ class QuoteWeights(NamedTuple):
         "code": 1.26,
     }
     topic: Mapping[str, float] = {
-        "bias": 0.0,
-        "relevance": 0.45,
-        "meaning": 10.0,
-        "uncovered": -0.9,
-        "filtered": 3.0,
+        "bias": -1.15,
+        "relevance": 0.58,
+        "meaning": 13.0,
+        "unnamed": -2.3,
+        "informal": 3.3,
+        "filtered": 6.0,
     }
-    """Of the log-odds that the best passage is on the question's topic."""
-    enough: float = 0.97
+    """Of the log-odds that the best passage is on the question's topic. The models score
+    keywords and first-person questions low, though few of those are on another topic."""
+    enough: float = 0.99
     """Sentences are quoted until it is this likely that one of them is the one that matters."""
     characters: int = 1000
     notable: float = 0.1
-    """One that is this likely is quoted beside a sure answer too, if it is in the same passage."""
+    """One that is this likely is quoted beside a verdict too, or an answer from its own passage."""
 
 
 class ReadingWeights(NamedTuple):
@@ -217,12 +223,14 @@ class ReadingWeights(NamedTuple):
         "quoted": 0.51,
         "central": 4.57,
         "denies": -1.04,
+        "silent": -2.0,
         "unsaid": -1.74,
         "numbered": 2.0,
+        "listed": 1.9,
         "partial": -1.55,
         "twofold": -2.69,
         "uncompared": -6.0,
         "stale": -4.0,
     }
-    thresholds: tuple[float, ...] = (0.55, 0.5)
-    """The probability that an answer needs: from one passage, and from several."""
+    thresholds: tuple[float, ...] = (0.5,)
+    """The probability that an answer needs, by its number of passages. The last is for any more."""

@@ -95,6 +95,8 @@ def test_questions_that_want_yes_or_no(question, statement):
         ("Between Harn Works and Tessel, which is older?", ("Harn Works", "Tessel")),
         ("Who is older out of Mira Okafor and Anton Weiss?", ("Mira Okafor", "Anton Weiss")),
         ("What lies between Bergen and Ghent?", None),
+        ("Is it cheaper to lease or buy?", ("lease", "buy")),
+        ("Must we tell them if we are made to by law, regulation or court order?", None),
     ],
 )
 def test_the_two_things_to_choose_from(question, things):
@@ -191,9 +193,11 @@ def test_answers_and_faults_in_a_file(tmp_path):
         ("How heavy is the pump?", "2004 kg", "2004"),
         ("How much does the pump weigh?", "48", "in 1987"),
         ("How much does the nut cost?", "two dollars", "one piece"),
+        ("When is the report due?", "the first Friday", "the manager"),
+        ("Who is the treasurer?", "chair Mira Okafor", "signs the Annual Report"),
     ],
 )
-def test_a_year_is_no_measure_and_a_count_no_price(question, fitting, other):
+def test_an_answer_of_the_wrong_kind_is_noticed(question, fitting, other):
     assert answers.misfits(question, other) and not answers.misfits(question, fitting)
 
 
@@ -216,6 +220,7 @@ def test_a_span_takes_in_a_whole_path(path):
         ("Where is the config file of pnpm?", True),
         ("Where is the config file of Yarn?", True),
         ("Where is the config file of npm?", False),
+        ("Where is the config file of devs?", False),
         ("Where is the config file of Windos?", False),
         ("Where is the config file in the US?", False),
         ("Where is the config file of Harn Works?", False),
@@ -223,4 +228,5 @@ def test_a_span_takes_in_a_whole_path(path):
 )
 def test_another_products_name_is_noticed(question, foreign):
     asked = Asked.of(question, Walk({}, [], {}, []))
-    assert asked.is_foreign("On Windows, npm reads its config file here.", "Harn Works") == foreign
+    text = "On Windows, npm reads its config file here. Developers can move it."
+    assert asked.is_foreign(text, "Harn Works") == foreign

@@ -294,7 +294,7 @@ def test_an_answer_is_the_marginal_of_its_readings(database, seed, method):
         t: w / (1 + sum(weights.values())) for t, w in (weights | {"No sure answer": 1}).items()
     }
     best = max(weights, key=weights.get, default=None)
-    if not best or expected[best] < usual.thresholds[min(max(paths[best])[1], 1)]:
+    if not best or expected[best] < usual.thresholds[0]:
         best = "No sure answer"
 
     parameters = replies.query_parameters(Reasoning(method=method, beta=(1, 2)))
