@@ -17,6 +17,11 @@ class Narrowing(TypedDict, total=False):
     until: str | None
 
 
+def plain_pattern(source: str) -> str:
+    """As documents are named: with forward slashes, and none at either end."""
+    return source.replace("\\", "/").removeprefix("./").strip("/")
+
+
 class Filters(NamedTuple):
     source: tuple[str, ...] = ()
     """Patterns, of which a document's name must match one."""
