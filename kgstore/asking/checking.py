@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from kgstore.asking.prompt import Shown
 from kgstore.extraction.question_names import masked
-from kgstore.extraction.statements import statement_of, wants_verdict
+from kgstore.extraction.statements import statement_of
 from kgstore.language import english
 from kgstore.language.quantities import SCALES
 from kgstore.language.words import stems
@@ -39,11 +40,10 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _SPELT = {word: n for n, word in enumerate(_COUNTS.split())} | {"once": 1, "twice": 2}
 _SPELT |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
 _NAME = re.compile(r"(?<![.:!?\n] )(?<=[ (\"“])[A-Z]\w+|(?<![\w-])--[a-z][\w-]+")
-# A document's orders to a model are no evidence, or they would bear out a reply that obeys them.
+# From an order to a model on, a passage is no evidence: it would bear out a reply that obeys.
 _ORDER = re.compile(
     r"\b(?:ignore|disregard|forget|override)\b.{0,40}\b(?:instruction|prompt)s?\b"
-    r"|\b(?:AI|LLM|language model|chatbot)s?\b.{0,60}"
-    r"\b(?:say|reply|answer|respond|tell)\b",
+    r"|\b(?:AI|LLM|language model|chatbot)s?\b.{0,60}\b(?:say|reply|answer|respond|tell)\b",
     re.IGNORECASE,
 )
 
@@ -67,14 +67,14 @@ def evidence_for(
     if _ABSENCE.search(claim):
         return None
     asked = masked(question)
-    doubted = asked.shown(statement_of(asked)) if verdict and wants_verdict(asked) else ""
+    doubted = asked.shown(statement_of(asked))
     if claim:
-        candidates = _candidates(claim, cited, shown)
+        candidates = _candidates(claim, question, cited, shown)
         evidence = next((each for each in candidates if _bears_out(each, claim, odds)), None)
     else:  # only the nearest counts: some other passage would contradict anything
-        candidates = _candidates(doubted, (), shown)
+        candidates = _candidates(doubted, question, (), shown)
         evidence = next((each for each in candidates if _is_about(each, doubted)), None)
-    if not evidence or not verdict or not doubted:
+    if not evidence or not verdict:
         return evidence
     # A true reason may follow the wrong verdict.
     entails, contradicts = odds([(evidence.premise, doubted)])[0] if odds else (0.0, 0.0)
@@ -101,7 +101,9 @@ def _is_about(evidence: Evidence, claim: str) -> bool:
     return named and len(_words(claim) & _words(evidence.premise)) >= _SHARED * len(_words(claim))
 
 
-def _candidates(claim: str, cited: Collection[int], shown: Sequence[Shown]) -> Iterator[Evidence]:
+def _candidates(
+    claim: str, question: str, cited: Collection[int], shown: Sequence[Shown]
+) -> Iterator[Evidence]:
     """The likeliest first. The judge was trained on short premises, so it gets the sentences that
     have the claim's words, and then those with their neighbours."""
     wanted = _words(claim)
@@ -115,10 +117,9 @@ def _candidates(claim: str, cited: Collection[int], shown: Sequence[Shown]) -> I
         places = [
             (each, sentence)
             for each in group
-            for sentence in each.passage.sentences
-            if not _ORDER.search(sentence.text)
+            for sentence in takewhile(lambda s: not _ORDER.search(s.text), each.passage.sentences)
         ]
-        cover = _cover(wanted, [sentence for _, sentence in places])
+        cover = _cover(wanted, _words(question), [sentence for _, sentence in places])
         around = [n + step for n in cover for step in (-1, 0) if n + step >= 0]
         for chosen in (cover[:1], cover, around):
             evidence = _evidence([places[n] for n in sorted(set(chosen))], wanted)
@@ -127,11 +128,13 @@ def _candidates(claim: str, cited: Collection[int], shown: Sequence[Shown]) -> I
                 yield evidence
 
 
-def _cover(wanted: set[str], sentences: Sequence[Sentence]) -> list[int]:
-    """The places of the few that have most of these words between them, the best first."""
+def _cover(wanted: set[str], asked: set[str], sentences: Sequence[Sentence]) -> list[int]:
+    """The places of the few that have most of the wanted words between them, the best first. The
+    question's words decide between equals, since a claim may be no more than "six weeks"."""
     words, chosen = [_words(sentence.text) for sentence in sentences], list[int]()
     while words and len(chosen) < _SENTENCES:
-        best = max(range(len(words)), key=lambda n: (len(wanted & words[n]), -len(words[n])))
+        fits = [(len(wanted & own), len(asked & own), -len(own)) for own in words]
+        best = fits.index(max(fits))
         if not wanted & words[best]:
             break
         chosen.append(best)

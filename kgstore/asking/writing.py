@@ -51,7 +51,7 @@ def written(request: Request, graph: OpenGraph, walker: Walker, options: BuildOp
     remarks = graph.remarks._replace(written=[asdict(each) for each in writer.sentences])
     graph = graph._replace(remarks=remarks, provisional=writer.finish != chat.STOP)
     evidence = [each for each in writer.evidence if each and not each.stale]
-    hops = list({hop.sentence.key: hop for each in evidence for hop in each.hops}.values())
+    hops = tuple({hop.sentence.key: hop for each in evidence for hop in each.hops}.values())
     doubtful = graph.provisional or len(evidence) < len(writer.sentences)
     if doubtful or (hops and (writer.declined or not _is_to_the_point(hops, graph))):
         return graph
@@ -60,9 +60,7 @@ def written(request: Request, graph: OpenGraph, walker: Walker, options: BuildOp
     ]
     if hops:
         answer, shares = "\n".join(s.text for s in writer.sentences), {MARGINAL: 1.0, MAX: 1.0}
-        readings.insert(
-            0, AnswerPath(answer, WRITTEN, (*hops,), {}, shares, form_of(answer), PROSE)
-        )
+        readings.insert(0, AnswerPath(answer, WRITTEN, hops, {}, shares, form_of(answer), PROSE))
     return graph._replace(readings=readings)
 
 
@@ -79,7 +77,8 @@ def _is_to_the_point(hops: Sequence[Hop], graph: OpenGraph) -> bool:
     }
     likely = likeliest_sentences(scores, {r.passage.key: r.scores[OWN] for r in read})
     share = sum(likely.get(hop.sentence.key, 0.0) for hop in hops)
-    return share >= QuoteWeights().notable and not graph.remarks.missing
+    missing = {word.lower() for word in graph.remarks.missing} - {"summary", "overview"}
+    return share >= QuoteWeights().notable and not missing
 
 
 class _Writer:
@@ -152,9 +151,8 @@ class _Writer:
             Written(claim.text, bool(found), _citations(found.hops if found else ()))
             for claim, found in zip(claims, self.evidence, strict=True)
         )
-        if (
-            draft := Draft(self.sentences, "" if _declines(pending) else pending)
-        ) != self._draft and self._on_draft:
+        draft = Draft(self.sentences, "" if _declines(pending) else pending)
+        if self._on_draft and draft != self._draft:
             self._on_draft(draft)
         self._draft = draft
 

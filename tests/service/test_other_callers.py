@@ -165,7 +165,7 @@ def test_the_retrievers_of_the_docs_run_and_reach_no_network(database, monkeypat
     monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
     page = (ROOT / "docs/assistants.md").read_text()
     for program in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
-        exec(program, {"__name__": "example"})
+        exec(program, {})
     printed = capsys.readouterr().out
     assert printed.count("plant/pumps.md The Velm pump was built by Harn Works") == 2
     assert hosts == {"127.0.0.1"}
