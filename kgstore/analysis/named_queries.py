@@ -67,7 +67,7 @@ class NamedQuery:
 
     @property
     def is_filtered(self) -> bool:
-        return "$since" in self.text
+        return "$filters" in self.text
 
     def parameters(
         self,

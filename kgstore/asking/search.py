@@ -51,7 +51,7 @@ def search_query(database: Database, options: BuildOptions, request: Request) ->
     query = query_for(request.question, walker)
     library = Library(walker, options, query.focus)
     parameters = finding.parameters(query, library, _weights(request), request.top)
-    return cypher(query_name(request.reasoning.method_for(OPEN))), parameters
+    return cypher(query_name(request.reasoning.method_for(OPEN), parameters)), parameters
 
 
 def _weights(request: Request) -> WalkWeights:

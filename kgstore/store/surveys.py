@@ -22,23 +22,23 @@ def run_survey(
     """Its rows, and its Cypher. `start` has the keys of entities and of sentences that lead to all
     that can meet its conditions. With none, the whole corpus is read."""
     anchors, candidates = start or ((), ())
+    # In maps, so that Neo4j compiles each query once, whatever is null or empty.
     parameters: Row = {
         "corpus": corpus.key,
         "conditions": list(map(_condition, survey.conditions)),
-        "anchors": list(anchors),
-        "candidates": list(candidates),
+        "start": {"anchors": list(anchors), "candidates": list(candidates), "anywhere": not start},
+        "page": dict(zip(("offset", "end"), span, strict=True)),
         "strict": survey.strict,
-        "anywhere": start is None,
-        **dict(zip(("offset", "end"), span, strict=True)),
         **filter_parameters(survey.filters),
     }
     if survey.rows == ENTITIES:
-        verb = _pattern([[survey.verbs]])
-        parameters |= {"types": list(survey.types), "form": survey.form}
-        parameters |= {"verb": verb if survey.verbs else None, "denial": _DENIAL}
+        verb = _pattern([[survey.verbs]]) if survey.verbs else None
+        wanted = {"types": list(survey.types), "form": survey.form}
+        parameters["wanted"] = wanted | {"verb": verb, "denial": _DENIAL}
     name = f"surveys/{survey.rows}"
     # A search only saves time, so the query to paste does without its keys.
-    shown = parameters | ({"candidates": [], "anywhere": True} if candidates else {})
+    anywhere = {"start": {"anchors": [], "candidates": [], "anywhere": True}}
+    shown = parameters | (anywhere if candidates else {})
     return database.read(name, **parameters), with_parameters(cypher(name), shown)
 
 

@@ -52,8 +52,12 @@ class Wording(NamedTuple):
     vector: list[float]
 
 
-def query_name(method: str) -> str:
-    return "reason/walk/direct" if method == DIRECT else "reason/walk/paths"
+def query_name(method: str, parameters: Row) -> str:
+    """The usual one has no step to spare, since each adds seconds to its compiling."""
+    if method == DIRECT:
+        return "reason/walk/direct"
+    is_usual = len(parameters["beta"]) <= len(WalkWeights().beta)
+    return "reason/walk/paths" if is_usual else "reason/walk/long-paths"
 
 
 def query_parameters(
@@ -70,6 +74,7 @@ def query_parameters(
     names = [
         {
             "key": home.key(form),
+            "joined": home.name_key(form),
             "start": start,
             "end": end,
             "words": sorted({places[stem] for stem in stems if stem in places}),
@@ -89,7 +94,7 @@ def query_parameters(
         "names": names,
         "vector": wording.vector,
         "standing": {key: list(scores) for key, scores in focus.standing.items()},
-        "dates": list(focus.dates),
+        "stated": {"dates": list(focus.dates)},
         **filter_parameters(focus.filters),
         "candidates": None if candidates is None else sorted(set(candidates)),
         "sample": _sample(corpus) if candidates else {"below": "", "share": 1.0},
@@ -97,12 +102,13 @@ def query_parameters(
 
 
 def filter_parameters(filters: Filters) -> Row:
-    """A pattern matches whole parts of a name. A field may list values between commas."""
+    """A pattern matches whole parts of a name. A field may list values between commas.
+    They are one map, since Neo4j compiles a query anew when a parameter changes its type."""
     globs = (
         f"{_literal(p)}|{''.join(_GLOB.get(c) or _literal(c) for c in re.sub(r'[*]+', '*', p))}"
         for p in map(plain_pattern, filters.source)
     )
-    return {
+    given = {
         "source": f"(?ius)(?:.*/)?(?:{'|'.join(globs)})(?:/.*)?" if filters.source else None,
         "where": [
             [property_name(name), rf"(?ius)(?:.*,)?\s*{_literal(value)}\s*(?:,.*)?"]
@@ -111,6 +117,7 @@ def filter_parameters(filters: Filters) -> Row:
         "since": checked_date("since", filters.since),
         "until": checked_date("until", filters.until),
     }
+    return {"filters": given}
 
 
 def _literal(text: str) -> str:
@@ -128,10 +135,9 @@ def _sample(corpus: Corpus) -> Row:
 
 
 def run_walk(database: Database, method: str, parameters: Row) -> Walk:
-    row = next(iter(database.read(query_name(method), **parameters)), None)
+    row = next(iter(database.read(query_name(method, parameters), **parameters)), None)
     if row is None:
-        narrowed = ("source", "where", "since", "until")
-        if parameters["candidates"] is not None or any(parameters[name] for name in narrowed):
+        if parameters["candidates"] is not None or any(parameters["filters"].values()):
             return Walk({method: {} for method in (DIRECT, MARGINAL, MAX)}, [], {}, [])
         raise MissingError("The corpus has no indexed passage. Run `kgstore corpus extract`.")
     scores = {

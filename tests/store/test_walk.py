@@ -254,7 +254,7 @@ def test_a_long_question_does_not_multiply_the_walks_memory(database):
     write(database, {f"p{n}": passage for n in range(500)})
     wording = walk.Wording(words, [], unit(chance))
     parameters = walk.query_parameters(CORPUS, "x", wording, WalkWeights(), 1)
-    query = "PROFILE " + cypher(walk.query_name("marginal"))
+    query = "PROFILE " + cypher("reason/walk/paths")
     profile = database._driver.execute_query(query, parameters).summary.profile
     assert profile["args"]["GlobalMemory"] < 500 * 20_000
 

@@ -1,7 +1,11 @@
 // Level 0. The shortlist competes with the passages of the entities that the question names.
 WITH *, COLLECT {
   UNWIND $names AS name
-  MATCH (entity:Entity {kg_key: name.key})
+  CALL (name) {
+    MATCH (entity:Entity {kg_key: name.key}) RETURN entity
+    UNION
+    MATCH (:Name {kg_key: name.joined})-[:MEANS]->(entity) RETURN entity
+  }
   WITH name, entity, reduce(total = 0.0, n IN name.words | total + idf[n]) AS rarity
   RETURN name {
     .start, .end, entity: entity, weight: rarity / (rarity + 5),

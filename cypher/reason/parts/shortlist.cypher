@@ -3,7 +3,7 @@
 CALL () {
   UNWIND CASE WHEN $candidates IS NULL THEN $corpus END AS key
   MATCH (:Corpus {kg_key: key})-[:HAS_DOCUMENT]->(document:Document)
-  WHERE $source IS NULL OR document.source =~ $source
+  WHERE $filters.source IS NULL OR document.source =~ $filters.source
   MATCH (document)-[holds:HAS_PASSAGE]->(passage)
   RETURN passage, holds, document, 1.0 AS stands_for, true AS competes
   UNION ALL

@@ -1,26 +1,7 @@
-// Paths through a corpus's graph. $beta has a weight for each level, so its length is their depth.
+// Paths of up to two steps. $beta has a weight for each level, so its length is their depth.
 // include reason/parts/shortlist
 // include reason/parts/direct_passages
 // include reason/parts/first_passages
 // include reason/parts/step
 // include reason/parts/step
-// include reason/parts/step
-WITH *, reduce(total = 0.0, path IN paths | total + $beta[path.level] * path.probability) AS total
-WITH idf, direct, statistics, names, [path IN paths WHERE path.level = 0 |
-  {key: path.steps[0].passage, wording: path.wording, scores: path.steps[0].scores}
-] AS starts, COLLECT {
-  UNWIND paths AS path
-  WITH path, $beta[path.level] * path.probability / total AS share
-  RETURN path {.steps, share: share, onward: $beta[path.level] * path.onward / $beta[0]} AS found
-  ORDER BY share DESC, [step IN path.steps | step.passage]
-} AS paths
-// A passage's marginal is the probability that the path goes through it.
-CALL (paths) {
-  UNWIND paths AS path
-  UNWIND path.steps AS step
-  WITH step.passage AS key, sum(path.share) AS marginal, max(path.share) AS max
-  ORDER BY marginal DESC, key
-  RETURN collect({key: key, marginal: marginal, max: max}) AS walked
-}
-RETURN idf, direct, paths[..$paths] AS paths, [name IN names | [name.start, name.end]] AS names,
-       walked, starts, statistics
+// include reason/parts/path_shares

@@ -3,4 +3,4 @@
 WITH sentence, passage, document, position, coalesce(written, date) AS date
 // include explore/parts/filters
 // "2025" may or may not be in March 2025.
-WITH * WHERE NOT $strict OR (coalesce(date >= $since, true) AND coalesce(date + '~' <= $until + '~', true))
+WITH * WHERE NOT $strict OR (coalesce(date >= $filters.since, true) AND coalesce(date + '~' <= $filters.until + '~', true))

@@ -1,16 +1,16 @@
 // The sentences that meet all $conditions. Each has the keys of entities, and a pattern of words.
-// They are among those that name the $anchors and the $candidates of a search, or else anywhere.
+// They are among those that name the $start.anchors and the $start.candidates of a search, or else anywhere.
 CALL () {
-  UNWIND $anchors AS key
+  UNWIND $start.anchors AS key
   MATCH (:Entity {kg_key: key})<-[edge:MENTIONS|REFERS_TO|DESCRIBES]-(owner) WHERE edge.score > 0.5 OR NOT edge:DESCRIBES
   RETURN CASE WHEN edge:DESCRIBES THEN [(owner)-[:HAS_SENTENCE]->(own) | own] ELSE [owner] END AS found
   UNION ALL
-  UNWIND $candidates AS key
+  UNWIND $start.candidates AS key
   MATCH (sentence:Sentence {kg_key: key}) RETURN [sentence] AS found
   UNION ALL
-  MATCH (corpus:Corpus {kg_key: $corpus}) WHERE $anywhere
+  MATCH (corpus:Corpus {kg_key: $corpus}) WHERE $start.anywhere
   MATCH (corpus)-[:HAS_DOCUMENT]->(document)-[holds:HAS_PASSAGE]->(passage)
-  WHERE $source IS NULL OR document.source =~ $source
+  WHERE $filters.source IS NULL OR document.source =~ $filters.source
   RETURN [(passage)-[:HAS_SENTENCE]->(own) | own] AS found
 }
 UNWIND found AS sentence

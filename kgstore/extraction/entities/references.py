@@ -34,7 +34,8 @@ _OWN_TITLE = (
 )
 _SPEAKS_AS = r"(?:(?i:here|everyone|we|us) at|[Ww]e,(?: the)?) {0}(?!\w)|^At {0}, (?:we|our)\b"
 _EMPTY_IT = re.compile(
-    r"it (?:\w+ ){0,2}?(?:is|was|be|been|['’]s|seems?|seemed) (?!\w+ed (?:to|by)\b)(?:[\w-]+ ){1,4}(?:to|that|if|whether)\b"
+    r"it (?:\w+ ){0,2}?(?:is|was|be|been|['’]s|seems?|seemed) "
+    r"(?!\w+ed (?:to|by)\b)(?:[\w-]+ ){1,4}(?:to|that|if|whether)\b"
 )
 _LOOSE = 0.3
 
