@@ -19,7 +19,7 @@ from statistics import fmean, median
 import numpy as np
 
 from kgstore import BuildOptions, KGStore, OpenQuestionFile
-from kgstore.corpus.extracting import Found, Lot, extract_corpus, read_batch
+from kgstore.corpus.extracting import BatchResult, PassageBatch, extract_corpus, read_batch
 from kgstore.store.database import Database, Login
 from kgstore.store.extracted import Indexed, PassageFacts
 from kgstore.store.fulltext import MOST_SENTENCES_SCANNED
@@ -43,10 +43,10 @@ class Copier:
         self._counts: Counter[str] = Counter()
         self._random = np.random.default_rng(0)
 
-    def learn(self, lots: Iterator[Lot]) -> Iterator[tuple[Lot, Found]]:
-        for lot in lots:
-            found = read_batch(BuildOptions(), lot)
-            for _, passage, _ in lot:
+    def learn(self, batches: Iterator[PassageBatch]) -> Iterator[tuple[PassageBatch, BatchResult]]:
+        for batch in batches:
+            found = read_batch(BuildOptions(), batch)
+            for _, passage, _ in batch:
                 reading, indexed = found.readings[passage.key], found.vectors[passage.key]
                 self._originals[passage.title, passage.text] = passage, reading, indexed
                 self._counts.update(
@@ -59,13 +59,16 @@ class Copier:
                     }
                     | set(indexed.stems)
                 )
-            yield lot, found
+            yield batch, found
         self._vectors = np.array([indexed.vector for *_, indexed in self._originals.values()])
 
-    def copy(self, lots: Iterator[Lot]) -> Iterator[tuple[Lot, Found]]:
-        for lot in lots:
-            copies = {passage.key: self._copied(key, passage) for key, passage, _ in lot}
-            yield lot, Found(*({key: both[n] for key, both in copies.items()} for n in (0, 1)))
+    def copy(self, batches: Iterator[PassageBatch]) -> Iterator[tuple[PassageBatch, BatchResult]]:
+        for batch in batches:
+            copies = {passage.key: self._copied(key, passage) for key, passage, _ in batch}
+            yield (
+                batch,
+                BatchResult(*({key: both[n] for key, both in copies.items()} for n in (0, 1))),
+            )
 
     def _copied(self, document: str, passage: StoredPassage) -> tuple[PassageFacts, Indexed]:
         original, reading, indexed = self._originals[passage.title, passage.text]
@@ -76,7 +79,7 @@ class Copier:
 
         def mention(old: Mention) -> Mention:
             form = word(old.form)
-            return old if form == old.form else Mention(old.text + mark, form, old.score)
+            return old if form == old.form else old._replace(text=old.text + mark, form=form)
 
         def extraction(old: Extraction) -> Extraction:
             return old._replace(
@@ -91,6 +94,7 @@ class Copier:
             list(map(mention, reading.topics)),
             {keys[k]: [(mention(m), word(t)) for m, t in v] for k, v in reading.mentions.items()},
             {keys[k]: list(map(extraction, v)) for k, v in reading.tuples.items()},
+            {keys[k]: dates for k, dates in reading.dates.items()},
         ), Indexed((vector / np.linalg.norm(vector)).tolist(), list(map(word, indexed.stems)))
 
 

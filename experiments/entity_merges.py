@@ -1,9 +1,10 @@
-"""Draw entity merges from a corpus that has been extracted, to be judged by reading.
+"""Draw merges, or resolved references, from extracted corpora, to be judged by reading.
 
-python experiments/entity_merges.py CORPUS SEED [COUNT] > merges.tsv
+python experiments/entity_merges.py merges|references SEED COUNT CORPUS... > drawn.tsv
 
-A merge is an alias that is spelt otherwise than its entity's name. Each comes with a sentence for
-either spelling. Those that differ only in case are too easy, and are left out.
+Each corpus gives an equal share. A merge is a spelling that leads to an entity for a reason, and
+so not for its case or its plural alone. It comes with a sentence of its own and one of the name's.
+A reference comes with its sentence and the one before.
 """
 
 import csv
@@ -12,32 +13,44 @@ import sys
 
 from kgstore import KGStore
 
-ALIASES = """
-MATCH (entity:Entity {corpus: $corpus})
-UNWIND entity.aliases AS alias
-WITH entity, alias WHERE toLower(alias) <> toLower(entity.name)
-RETURN entity.kg_key AS key, entity.name AS name, alias ORDER BY name, alias, key
+MERGES = """
+MATCH (s)-[edge:MENTIONS]->(entity:Entity {corpus: $corpus}) WHERE edge.reason IS NOT NULL
+WITH entity, edge.text AS text, edge.reason AS reason, collect(s.text) AS uses
+WHERE toLower(text) <> toLower(entity.name)
+RETURN text, entity.name AS name, reason, uses, [(o)-[e:MENTIONS|DESCRIBES]->(entity)
+  WHERE e.reason IS NULL | coalesce(o.text, o.title + ' > ' + o.heading)] AS others
+ORDER BY name, text, reason
 """
-USES = """
-MATCH (:Entity {kg_key: $key})<-[:MENTIONS|DESCRIBES {text: $text}]-(owner)
-RETURN coalesce(owner.text, owner.title + ' > ' + owner.heading) AS text ORDER BY text
+REFERENCES = """
+MATCH (p)-[place:HAS_SENTENCE]->(s)-[edge:REFERS_TO]->(entity:Entity {corpus: $corpus})
+RETURN edge.text AS text, entity.name AS name, coalesce(edge.reason, '') AS reason,
+  [s.text] AS uses, [(p)-[e:HAS_SENTENCE]->(o) WHERE e.position = place.position - 1 | o.text] AS others
+ORDER BY s.kg_key, text
 """
-CONTEXT = 70
+CONTEXT = 110
 
-corpus, seed, count = (*sys.argv[1:], "100")[:3]
-chance = random.Random(int(seed))
+what, seed, count, *corpora = sys.argv[1:]
+chance, table = (
+    random.Random(int(seed)),
+    csv.writer(sys.stdout, delimiter="\t", lineterminator="\n"),
+)
+
+
+def around(texts: list[str], spelling: str) -> str:
+    text = chance.choice(sorted(texts) or [""])
+    start = max(0, f" {text}".find(f" {spelling}"))
+    return " ".join(text[max(0, start - 2 * CONTEXT) : start + len(spelling) + CONTEXT].split())
+
+
 with KGStore() as store:
-
-    def use_of(key: str, spelling: str) -> str:
-        text = chance.choice(
-            [row["text"] for row in store.query(USES, {"key": key, "text": spelling})]
-        )
-        start = max(0, text.lower().find(spelling.lower()))
-        return " ".join(text[max(0, start - CONTEXT) : start + len(spelling) + CONTEXT].split())
-
-    merges = list(store.query(ALIASES, {"corpus": corpus}))
-    print(f"{count} of {len(merges):,} merges", file=sys.stderr)
-    table = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
-    for merge in chance.sample(merges, int(count)):
-        key, name, alias = merge.values()
-        table.writerow([alias, name, use_of(key, alias), use_of(key, name)])
+    left = int(count)
+    pools = [
+        list(store.query(MERGES if what == "merges" else REFERENCES, {"corpus": c}))
+        for c in corpora
+    ]
+    for done, rows in enumerate(sorted(pools, key=len)):
+        drawn = chance.sample(rows, min(len(rows), left // (len(pools) - done)))
+        left -= len(drawn)
+        print(f"{len(drawn)} of {len(rows):,}", file=sys.stderr)
+        for text, name, reason, uses, others in (row.values() for row in drawn):
+            table.writerow([text, name, reason, around(uses, text), around(others, name)])

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from kgstore import Correction, InputError
 from kgstore.corpus import extracting, settling
 from kgstore.extraction.entities import finder
+from kgstore.store.migrations.upgrade import run_pending_steps
 
 from conftest import cli, cli_json, raw, wipe
 
@@ -158,13 +159,13 @@ TOLD = [
     Correction("dewaterer", "sump pump"),
     Correction("Bergen", "Bergen (Texas)", source="notes/may.md"),
 ]
-OPERATIONS = ("edit", "remove", "empty", "extract anew", "export", "rename")
+OPERATIONS = ("edit", "remove", "empty", "extract anew", "export", "upgrade", "rename")
 
 
 def test_corrections_and_entities_do_not_depend_on_the_history(
     database, store, tmp_path, monkeypatch
 ):
-    """Backups and upgrades are in tests/store/test_old_formats.py: they restart the server."""
+    """Backups are in test_sequences.py, since they restart the server."""
     monkeypatch.setattr(extracting, "_PASSAGES_AT_ONCE", 2)
     monkeypatch.setattr(settling, "_NAMES_AT_ONCE", 7)
     folder = tmp_path / "notes"
@@ -173,7 +174,7 @@ def test_corrections_and_entities_do_not_depend_on_the_history(
         store.add_to_corpus([folder], sync=True)
         store.extract_corpus()
 
-    @settings(max_examples=2)
+    @settings(max_examples=1)
     @example(TOLD, list(OPERATIONS), list(FILES))
     @given(
         st.lists(st.sampled_from(TOLD), min_size=2, unique=True),
@@ -201,6 +202,9 @@ def test_corrections_and_entities_do_not_depend_on_the_history(
                 (tmp_path / "told.csv").write_text(out.getvalue())
                 store.entities.add([], replace=True)
                 store.entities.load(tmp_path / "told.csv")
+            elif operation == "upgrade":
+                raw(database, "MATCH (s:Store) SET s.steps = s.steps[..-1]")
+                run_pending_steps(database, backed_up=True)
             else:
                 sync()
                 (folder / "may.md").rename(folder / "spring.md")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from kgstore import KGStore
+from kgstore import Correction, KGStore
 
 from conftest import cli
 from serving import serving
@@ -37,6 +37,7 @@ class Model:
     """For each question, the documents that its last answer quoted."""
     former: dict[int, tuple] = field(default_factory=dict)
     """The last place and name of each removed document."""
+    corrections: list[Correction] = field(default_factory=list)
 
 
 class Run:
@@ -137,9 +138,17 @@ class Run:
             for question in [q for q in asked if erase and numbers & asked[q]]:
                 del asked[question]
 
+    def correct(self):
+        self.edit()
+        self.model.corrections.append(Correction(f"vault {next(self.numbers)}", type="place"))
+        self.kgstore.entities.add(self.model.corrections[-1:])
+
     def backup(self):
+        self.correct()
         cli("db", "backup", self.folder / "store.dump", "--force")
         self.backed_up = copy.deepcopy(self.model)
+        self.kgstore.reconnect()
+        self.correct()
 
     def restore(self):
         said = cli("db", "restore", self.folder / "store.dump", "--force").stdout
@@ -156,6 +165,7 @@ class Run:
         self.kgstore.reconnect()
         names, documents = self.names(), self.model.documents
         assert names.keys() == documents.keys() and len(set(names.values())) == len(names)
+        assert set(self.kgstore.entities.corrections()) == set(self.model.corrections)
         graph = str(list(self.kgstore.query(EVERYTHING)))
         files = (file for file in (self.home / "uploads").rglob("*") if file.is_file())
         uploads = " ".join(file.read_text(errors="replace") for file in files)

@@ -15,7 +15,7 @@ def test_neither_extracting_nor_an_entity_scans_a_label(database, store, tmp_pat
     used, run = {}, Transaction.run
 
     def recorded(transaction, name, /, *more, **parameters):
-        if name.startswith(("read/", "write/")):
+        if name.startswith(("read/", "write/", "entities/", "surveys/")):
             used[name] = cypher(name), parameters
         return run(transaction, name, *more, **parameters)
 
@@ -23,9 +23,12 @@ def test_neither_extracting_nor_an_entity_scans_a_label(database, store, tmp_pat
     store.extract_corpus(tuple_vectors=True)
     store.remove_from_corpus([tmp_path / "rules.txt"])
     assert list(store.query("entity", {"name": "FAA"}))
+    assert store.timeline("Harn Works").rows
     for name, given in (("entity", {"name": "x"}), ("entity-chains", {"from": "x", "to": "y"})):
         named = find_named(name)
         used[name] = named.text, named.parameters(given, Reasoning())
     assert {"write/delete_links", "write/unlink", "read/coverage_entities"} <= used.keys()
     plan_afresh(database)
+    # The label of the unsettled names is their list, and is empty between changes.
+    assert scans(database, *used.pop("entities/recount")) == ["NodeByLabelScan@neo4j"]
     assert {name: found for name, asked in used.items() if (found := scans(database, *asked))} == {}
