@@ -69,7 +69,8 @@ def test_an_assistant_asks_reads_and_queries(database, monkeypatch, tmp_path):
             await read(tools)
             assert snapshot(database) == before
             hints = {t.name: t.annotations for t in (await tools.client.list_tools()).tools}
-            assert {n for n, hint in hints.items() if not hint.read_only_hint} == {"ask", "search"}
+            extracting = {name for name, hint in hints.items() if not hint.read_only_hint}
+            assert extracting == {"ask", "search", "timeline"}
 
     async def ask_and_search(tools):
         await tools.call("ask", question=CHAIR, store=False)
@@ -82,6 +83,9 @@ def test_an_assistant_asks_reads_and_queries(database, monkeypatch, tmp_path):
         )
         assert section["heading"] == cited["heading"] and section["next_offset"] is None
         assert "Mira Okafor chairs" in section["passages"][0]["text"]
+
+        timeline = await tools.call("timeline", name="mira okafor", source="suppliers.md")
+        assert "Mira Okafor chairs" in timeline["rows"][0]["quote"]
 
         assert len((await tools.call("search", question=CHAIR, top=1))["passages"]) == 1
         history = [{"role": "user", "text": "Where is Tessel Engineering?"}]
