@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kgstore.language import english
 from kgstore.language.dates import dates_in
+from kgstore.language.vocabulary import CALENDAR
 from kgstore.values.entities import ORGANISATION, PERSON, PLACE, PRODUCT
 from kgstore.values.surveys import DATES, DOCUMENTS, ENTITIES
 
@@ -25,18 +26,34 @@ _DOCUMENTS = english.words(
 )
 _DATES = english.words("meetings dates sessions minutes")
 _TEXTS = _DOCUMENTS | _DATES | {word[:-1] for word in _DOCUMENTS | _DATES} | {"corpus", "handbook"}
-_TALK = re.compile(
-    r"\b(?:mention(?:s|ed|ing)?|named|appear(?:s|ed)?|discuss(?:es|ed|ion|ions|ing)?|referenced"
-    r"|refer(?:s|red|ences?)? to|(?:comes?|came|brought|bring|shows?|showed) up|raised"
-    r"|(?:talk(?:s|ed)?|spoken?|speak) (?:about|of)|on the agenda)\b",
-    re.IGNORECASE,
+_PLAINLY = (
+    r"mention(?:s|ed|ing)?|discuss(?:es|ed|ion|ions|ing)?|referenced|on the agenda"
+    r"|(?:comes?|came|brought|bring) up|(?:talk(?:s|ed)?|spoken?|speak) (?:about|of)"
 )
+# These may be said of the world too: a film is named after a book, and an error appears.
+_PERHAPS = r"named(?! (?:after|as|for))|appear(?:s|ed)?|refer(?:s|red|ences?)? to|raised"
+_TALK = re.compile(rf"(?i)\b(?:(?P<plainly>{_PLAINLY})|{_PERHAPS})\b")
+DEEDS = [
+    ("accept", "approve", "adopt"),
+    ("reject", "decline"),
+    ("defer", "postpone"),
+    ("meet", "talk", "speak"),
+    ("govern", "construe"),
+    ("appoint", "elect"),
+    *((verb,) for verb in ("attend", "hire", "propose", "promote", "resign", "withdraw")),
+]
+"""What minutes and contracts record, each in the words that count as one."""
+_HOLDS = re.compile(r"(?i)\b(?:ha(?:s|ve)|with|contains?|includes?|covers?|governed)\b")
+_UNCOUNTABLE = re.compile(
+    r"(?i)[?;] \w|\b(?:not|never|no|without|or|i|my|you|can|should|must|will|would)\b|n['’]t"
+)
+_PERIODS = english.words("year years quarter half q1 q2 q3 q4 week today yesterday")
 _FILLER = english.words(
     """ever time times date day month meeting often total altogether different distinct other
     anywhere across throughout please me all list show give tell get got contain contains include
     includes including provision provisions clause clauses section sections language topic
-    find reference
-    anything subject issue related regarding concerning involving involved connection relation
+    find reference anything
+    subject issue related regarding concerning involving involved connection relation
     together alongside earliest latest first last recent recently"""
 )
 _LIST = re.compile(
@@ -46,7 +63,7 @@ _LIST = re.compile(
     re.IGNORECASE,
 )
 _WHEN = re.compile(
-    r"\b(?:when|(?:what|which) (?:date|day|month|meeting))\b"
+    r"\b(?P<asks>when|(?:what|which) (?:date|day|month|meeting))\b"
     r"|^(?:what (?:is|was) |show (?:me )?|find )?(?:the )?"
     r"(?:first|last|earliest|latest|most recent)\b",
     re.IGNORECASE,
@@ -63,6 +80,7 @@ _SPEAKER = re.compile(  # "When did the board discuss …"
     r"\b(?:did|has|does) (?P<who>(?:(?!\b(?:been|get)\b).)+?) (?:(?:first|last|ever) )?"
     r"(?:discuss|mention|talk|speak|spoke|bring|brought|raise|accept|approve|adopt|reject|defer)"
 )
+_FILE = re.compile(r"\w\.[a-z]{2,4}$")
 _MOST_WORDS = 25
 
 
@@ -89,45 +107,59 @@ class Wanted(NamedTuple):
 
 
 def wanted_by(question: str) -> Wanted | None:
-    if len(question.split()) > _MOST_WORDS or re.search(
-        r"[?;] \w|\b(?:not|never|no|without|or)\b|n['’]t", question
-    ):
+    if len(question.split()) > _MOST_WORDS or _UNCOUNTABLE.search(question):
         return None
     text, since, until = _without_dates(question.rstrip("?.! "))
+    is_of_texts = bool(since or until or _TEXTS.intersection(text.lower().split()) - {"files"})
     named = _IN_TEXT.search(text)
     text = text.replace(named[0], "") if named else text
-    talk, end = _TALK.search(text), _END.search(text)
-    if end and (when := _WHEN.search(text)):
-        # "What was the first topic discussed?" wants no date.
-        is_date = when[0][-2:] not in ("st", "nt") or _OCCASION.match(text, end.end())
-        if not is_date or not (talk or re.search(r"\bme(?:e?t)\b", text)):
-            return None
-        rows, part, noun, rest = DATES, FIRST if end["first"] else LAST, "dates", text
-    elif found := re.match(r"(?i)(?:who|whom)(?: all| else)? (.+)", text):
-        rows, part, noun, rest = ENTITIES, ALL, "who", found[1]
-    elif talk and (found := re.match(r"(?i)how (?:often|many times) (.+)", text)):
-        rows, part, noun, rest = DATES, COUNT, "dates", found[1]
-    elif (found := _LIST.match(text)) and (split := _noun_in(found["rest"])):
-        (noun, rest), part = split, COUNT if found["count"] else ALL
-        rows = DOCUMENTS if noun in _DOCUMENTS else DATES if noun in _DATES else ENTITIES
-    else:
+    if not (shape := _shape_of(text)):
         return None
-    if end and part in (ALL, COUNT):
-        return None
+    rows, part, noun, rest = shape
     speaker = _SPEAKER.search(rest)
+    runs = _runs(_TALK.sub(",", rest.replace(speaker["who"], ",", 1) if speaker else rest))
+    words = [word.lower() for run in runs for word in run]
+    if _PERIODS.intersection(words) or CALENDAR.intersection(map(str.title, words)):
+        return None  # a time that it cannot place
+
+    talk = _TALK.search(text)
+    is_bare = not words or any(_FILE.search(word) for word in words)
+    is_of_mentions = bool(talk and (talk["plainly"] or is_of_texts or is_bare))
+    if noun == "who" and not re.match(r"(?i)(?:is|are|was|were|gets?|got|has been|did) ", rest):
+        is_of_mentions = False  # "who raised it?" wants the speaker
+    is_of_deeds = any(lemma in group for group in DEEDS for w in words for lemma in _verbs(w))
+    is_countable = {
+        DOCUMENTS: bool(_HOLDS.search(rest)),
+        DATES: part in (FIRST, LAST) and not {"meet", "met"}.isdisjoint(words),
+        ENTITIES: is_of_deeds or not {"party", "parties"}.isdisjoint(words),
+    }
+    # With no period, "who approved it?" wants one person.
+    if not (is_of_mentions or (is_countable[rows] and (noun != "who" or since or until))):
+        return None
     speaking = [word for run in _runs(speaker["who"]) for word in run] if speaker else []
-    others = _TALK.sub(",", rest.replace(speaker["who"], ",", 1) if speaker else rest)
-    return Wanted(
-        rows,
-        part,
-        noun,
-        _runs(others),
-        bool(talk),
-        speaking,
-        since,
-        until,
-        named[1].strip() if named else "",
-    )
+    document = named[1].strip() if named else ""
+    return Wanted(rows, part, noun, runs, is_of_mentions, speaking, since, until, document)
+
+
+def _verbs(word: str) -> tuple[str, ...]:
+    return () if word.endswith("ing") else english.lemmas(word).get("VERB", ())
+
+
+def _shape_of(text: str) -> tuple[str, str, str, str] | None:
+    """Its rows, which of them it wants, their noun, and the rest of it."""
+    if end := _END.search(text):
+        when = _WHEN.search(text)
+        # "What was the first topic discussed?" wants no date.
+        is_date = when and (when["asks"] or _OCCASION.match(text, end.end()))
+        return (DATES, FIRST if end["first"] else LAST, "dates", text) if is_date else None
+    if found := re.match(r"(?i)(?:who|whom)(?: all| else)? (.+)", text):
+        return ENTITIES, ALL, "who", found[1]
+    if found := re.match(r"(?i)how (?:often|many times) (.+)", text):
+        return DATES, COUNT, "dates", found[1]
+    if not ((found := _LIST.match(text)) and (split := _noun_in(found["rest"]))):
+        return None
+    rows = DOCUMENTS if split[0] in _DOCUMENTS else DATES if split[0] in _DATES else ENTITIES
+    return rows, COUNT if found["count"] else ALL, *split
 
 
 def _noun_in(text: str) -> tuple[str, str] | None:

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from kgstore.asking.narrowing import narrowed
-from kgstore.asking.survey_wording import ALL, COUNT, FIRST, LAST, Wanted, wanted_by
+from kgstore.asking.survey_wording import ALL, COUNT, DEEDS, FIRST, LAST, Wanted, wanted_by
 from kgstore.corpus.surveying import Surveyor, narrowing_of
 from kgstore.corpus.walking import Walker
 from kgstore.language import english
 from kgstore.language.dates import checked_date
 from kgstore.language.forms import form_of, is_ordinary
+from kgstore.language.vocabulary import KINDS
 from kgstore.language.words import stems
 from kgstore.store.database import Row
 from kgstore.store.walk import named_documents
@@ -25,13 +26,7 @@ _MANY_DOCUMENTS = 3
 _NAME_WORDS, _PASSAGES = 6, 5
 _PLURALS = {PERSON: "people"}
 _ANYONE = english.words("council board committee team group company")
-_SYNONYMS = [
-    ("accept", "approve", "adopt"),
-    ("reject", "decline"),
-    ("defer", "postpone"),
-    ("meet", "talk", "speak"),
-    ("govern", "construe"),
-]
+_CONTRACTS = ("agreement", "contract", "nda")
 
 
 def surveyed(question: OpenQuestion, text: str, walker: Walker) -> Reply | None:
@@ -45,7 +40,7 @@ def surveyed(question: OpenQuestion, text: str, walker: Walker) -> Reply | None:
     surveyor = Surveyor(walker.database, walker.corpus)
     for survey in _surveys(wanted, focus.filters, surveyor):
         table = surveyor.table(survey._replace(strict=True), _in_words(wanted, survey))
-        if table.rows and _is_telling(wanted, table):
+        if table.rows and _is_telling(wanted, table, surveyor):
             is_fine = len(max(survey.filters.since or "", survey.filters.until or "", key=len)) > 4
             doubtful = surveyor.table(survey, "", 0, 1).total - table.total if is_fine else 0
             return _reply(question, wanted, table, doubtful, walker)
@@ -146,13 +141,13 @@ def _is_verb(word: str) -> bool:
     lemmas = english.lemmas(word)
     if "VERB" not in lemmas or not word.islower():
         return False
-    is_known = any(word in group for group in _SYNONYMS)
+    is_known = any(word in group for group in DEEDS)
     return is_known or not ("NOUN" in lemmas or word.endswith("ing"))
 
 
 def _with_synonyms(verb: str) -> list[str]:
     lemma = english.lemmas(verb)["VERB"][0]
-    group = next((group for group in _SYNONYMS if lemma in group), (lemma,))
+    group = next((group for group in DEEDS if lemma in group), (lemma,))
     return [form for own in group for form in english.inflections(own) if form != "meeting"]
 
 
@@ -162,19 +157,25 @@ def _form(wanted: Wanted) -> str:
         return ".*"
     plural = re.sub(r"[^\w ]", ".", wanted.noun.lower())
     noun = f"(?:{form_of(plural)}|{plural[:-1]})"
-    return rf"(?i){noun}s? \d+[a-z]?|.+ {noun}|{noun} of .+"
+    is_kind = form_of(plural).rpartition(" ")[2].title() in KINDS
+    return rf"(?i){noun}s? \d+[a-z]?" + f"|.+ {noun}|{noun} of .+" * is_kind
 
 
-def _is_telling(wanted: Wanted, table: Table) -> bool:
+def _is_telling(wanted: Wanted, table: Table, surveyor: Surveyor) -> bool:
     """Where the question is about facts, a reader of a few passages does better, unless many
     documents speak to it."""
     if wanted.rows == DATES and not table.rows[0]["date"]:
         return False
-    if wanted.is_of_mentions or wanted.rows == DOCUMENTS:
+    if wanted.is_of_mentions:
         return True
-    if wanted.rows == ENTITIES and wanted.since == wanted.until is None and wanted.noun == "who":
-        return False
-    return len({row["source"] for row in table.rows}) >= _MANY_DOCUMENTS
+    sources = {row["source"] for row in table.rows}
+    if wanted.rows == DOCUMENTS:  # "which reports have a chart" may be about what they describe
+        nouns = _CONTRACTS if (noun := wanted.noun[:-1]) in _CONTRACTS else [wanted.noun]
+        stemmed = stems(" ".join(nouns))
+        called = named_documents(surveyor.database, surveyor.corpus, stemmed, stemmed)
+        own = {row["source"] for row in called if row["name"] or row["opening"]}
+        return noun in ("document", "doc") or 2 * len(sources & own) > len(sources)
+    return len(sources) >= _MANY_DOCUMENTS
 
 
 def _in_words(wanted: Wanted, survey: Survey) -> str:

@@ -176,12 +176,12 @@ class QuoteWeights(NamedTuple):
         "code": 1.26,
     }
     topic: Mapping[str, float] = {
-        "bias": -1.15,
-        "relevance": 0.58,
-        "meaning": 13.0,
-        "unnamed": -2.3,
-        "informal": 3.3,
-        "filtered": 6.0,
+        "bias": -0.9,
+        "relevance": 0.59,
+        "meaning": 13.2,
+        "unnamed": -3.4,
+        "informal": 3.9,
+        "filtered": 6.8,
     }
     """Of the log-odds that the best passage is on the question's topic. The models score
     keywords and first-person questions low, though few of those are on another topic."""
