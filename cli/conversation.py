@@ -8,13 +8,14 @@ from contextlib import suppress
 from kgstore import InputError, OpenQuestion, Reply
 from kgstore.core import limits
 from kgstore.values.asking import ASSISTANT, USER, Setting, Turn
+from kgstore.values.filters import Narrowing
 
 from .output import message
 
 _TURNS_KEPT = 20
 
 
-def converse(ask: Callable[[OpenQuestion], Reply], filters: Setting) -> None:
+def converse(ask: Callable[[OpenQuestion], Reply], filters: Narrowing) -> None:
     message("Ask a question, and follow it up if you like. Ctrl-D or `exit` ends.")
     turns = deque[Turn](maxlen=_TURNS_KEPT)
     for line in _typed():

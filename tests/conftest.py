@@ -19,6 +19,7 @@ from kgstore import BuildOptions, KGStore
 from kgstore.runtime.server import Server
 from kgstore.store.corpus import list_corpora
 from kgstore.store.database import Database, Login
+from kgstore.store.fulltext import FullTextIndex
 from kgstore.store.migrations.upgrade import run_pending_steps
 
 import tiny_models
@@ -85,11 +86,10 @@ def raw(database, cypher, **parameters):
 
 
 def wipe(database):
-    """An emptied index stays for the next corpus of its name: each change of the schema has Neo4j
-    compile every query anew, which takes longer than most tests."""
+    """Numbered indexes stay, as they do for users. Those of earlier formats go."""
     for corpus in list_corpora(database):
-        if corpus.backend == "neo4j" and not corpus.key.startswith(corpus.index):
-            database.change_schema("schema/drop_search", index=corpus.index)
+        if corpus.backend == "neo4j":
+            FullTextIndex(database, corpus).drop()
     raw(database, "MATCH (n) WHERE NOT n:Store DETACH DELETE n")
 
 

@@ -2,6 +2,7 @@
 UNWIND $queries AS words
 RETURN COLLECT {
   CALL db.index.fulltext.queryNodes($index, words, {limit: $depth}) YIELD node, score
+  WITH node, score WHERE node.corpus = $corpus  // its index may have passed to another since
   WITH node, score, head([(node)<-[:CONTAINS]-(document:Document) | document.edition]) AS edition
   WHERE edition IS NOT NULL OR NOT $skip
   WITH node, score, edition LIMIT $limit

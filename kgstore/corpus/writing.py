@@ -137,7 +137,7 @@ class Writer:
     def _discard(self, keep: str | None) -> None:
         doomed = {key: e for key, e in drafts(self.database, self.corpus).items() if key != keep}
         if not self.editor.current().files:
-            self.index.drop()  # much quicker than emptying it
+            self.index.drop()  # for a large one, much quicker than emptying it
         elif doomed:
             self.index.remove(list(doomed.values()))
         if doomed:

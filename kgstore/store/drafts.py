@@ -73,7 +73,7 @@ class Editor:
         self._key = corpus_key(database, name)
         self._token = secrets.token_hex(8)
         # Two stores may share one Elasticsearch, so an index there has a random name.
-        index = self._key[:12] if backend(database) == "neo4j" else secrets.token_hex(6)
+        index = None if backend(database) == "neo4j" else secrets.token_hex(6)
         new = {"name": name, "backend": backend(database), "index": index}
         (earlier,) = database.write("corpus/begin", corpus=self._key, editor=self._token, **new)
         self.interrupted: bool = earlier["interrupted"]

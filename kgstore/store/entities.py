@@ -208,7 +208,8 @@ def link_of(row: Row) -> Link:
         mention._replace(short=None) if mention.short == form else mention,
         edge.get("scope", ""),
         edge.get("term"),
-        *((row["form"], edge.get("reason")) if is_moved else (None, None)),
+        row["form"] if is_moved else None,
+        edge.get("reason") if is_moved else None,
         row.get("source") or "",
         row.get("element", ""),
     )

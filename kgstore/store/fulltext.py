@@ -13,6 +13,7 @@ from kgstore.store.passages import read_passages
 from kgstore.values.documents import Sentence, StoredPassage
 from kgstore.values.science import Support
 
+_AT_ONCE, _HASH_DIGITS = 4, 12
 _ALL = 2**31 - 1
 MOST_SENTENCES_SCANNED = 35_000
 """Up to here, reading every passage is exact, needs no index, and is about as quick."""
@@ -26,10 +27,17 @@ class FullTextIndex:
         self._passage_search = False
 
     def create(self) -> None:
-        self.database.change_schema("schema/create_search", index=self.corpus.index)
+        """Each change of the schema has Neo4j compile all queries anew, which stalls every corpus's
+        questions for seconds. So numbered indexes are made a few at a time, and are used again."""
+        own = self.corpus.index
+        if own not in self.database.read("schema/searches")[0]["indexes"]:
+            spare = range(int(own), int(own) + _AT_ONCE) if self._is_numbered() else [own]
+            for index in spare:
+                self.database.change_schema("schema/create_search", index=str(index))
 
     def drop(self) -> None:
-        self.database.change_schema("schema/drop_search", index=self.corpus.index)
+        if self._is_large() or not self._is_numbered():
+            self.database.change_schema("schema/drop_search", index=self.corpus.index)
 
     def add(self, passages: Sequence[StoredPassage]) -> None:
         """Nothing to do: a sentence enters the index when a draft takes it."""
@@ -64,6 +72,10 @@ class FullTextIndex:
         by_words = self._passages("read/passages_by_words", words, limit) if stems else []
         return by_words + self._passages("read/passages_by_meaning", vector, limit)
 
+    def _is_numbered(self) -> bool:
+        """Earlier formats named it by a hash."""
+        return len(self.corpus.index) < _HASH_DIGITS
+
     def _is_large(self) -> bool:
         return self.corpus.sentences > MOST_SENTENCES_SCANNED
 
@@ -91,6 +103,7 @@ class FullTextIndex:
         rows = self.database.read(
             "read/search",
             index=index,
+            corpus=self.corpus.name,
             queries=queries,
             limit=limit,
             depth=depth,

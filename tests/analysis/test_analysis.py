@@ -113,10 +113,9 @@ def test_named_query_mistakes(arguments, advice):
 def keep_only_graphs(database):
     """Without the corpus. Removing that by the command would withdraw the graphs that cite it."""
     for corpus in list_corpora(database):
-        database.change_schema("schema/drop_search", index=corpus.index)
         raw(database, f"MATCH (n) REMOVE n.corpus_revision, n.{corpus.search_property}")
     for unheld in (
-        "(n:Corpus|Document|Section|Passage|Entity)",
+        "(n:Corpus|Document|Section|Passage|Entity|Name)",
         "(n:Sentence) WHERE NOT (n)<-[:SUPPORTED_BY]-()",
         "(n:Predicate) WHERE NOT (n)<-[:STATES]-()",
         "(n:Term) WHERE NOT (n)<--()",

@@ -228,8 +228,8 @@ def _thing(word: "Word", here: _Sentence, before: _Sentence | None) -> Mention |
         nouns = (
             w for w in (*earlier, *here.words[: word.i]) if w.dep != "compound" and w is not doer
         )
-        noun, *others = [w for w in nouns if fits(word, w)] or [None]
-        noun = None if others else noun
+        fitting = [w for w in nouns if fits(word, w)]
+        noun = fitting[0] if len(fitting) == 1 else None
     if not noun or len(conjuncts(noun)) > 1:
         return None
     meant = (here if noun.sentence is here.words or not before else before).named.get(noun.i)

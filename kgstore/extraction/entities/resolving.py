@@ -167,7 +167,7 @@ class Resolver:
 
     def _find_meanings(self, form: str) -> dict[str, Meaning]:
         """By passage, where it is short for something."""
-        defining, found = self._defining(form), {}
+        defining, found = self._defining(form), dict[str, Meaning]()
         if not (defining or self._candidates(form) or form in EVERYDAY_ACRONYMS):
             return {}
         links = self._directory.links([form])
@@ -230,7 +230,7 @@ class Resolver:
         everywhere = longer.sole()
         if everywhere and not self._goes_with(own, scopes, longer, everywhere):
             everywhere = None
-        found = {}
+        found: dict[str, Meaning] = {}
         for link in own:
             if meant := longer.nearest(link, everywhere):
                 (name,) = self._directory.names([longer.links[meant][0].mention.form])
@@ -323,8 +323,8 @@ class _Uses:
 
     def nearest(self, link: Link, otherwise: str | None) -> str | None:
         """That of its passage, or else of its text; none if there are two."""
-        near = self._in_passage[link.passage] or self.in_scope[link.scope] or {otherwise}
-        return next(iter(near)) if len(near) == 1 else None
+        near = self._in_passage[link.passage] or self.in_scope[link.scope]
+        return (min(near) if len(near) == 1 else None) if near else otherwise
 
 
 def _may_have_namesakes(names: Collection[Name]) -> bool:

@@ -15,7 +15,7 @@ def _name_acronyms(transaction: Transaction, cursor: str) -> str | None:
     meanings: dict[Home, dict[str, list[tuple[str, str, int]]]] = defaultdict(dict)
     for row in rows:
         entity = row["entity"]
-        for form, count in Counter(row["acronyms"]).items():
+        for form, count in Counter[str](row["acronyms"]).items():
             own = meanings[Home(entity["corpus"], entity["backend"])]
             own.setdefault(form, []).append((entity["kg_key"], "definition", count))
     for home, own in meanings.items():
