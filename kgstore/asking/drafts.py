@@ -12,7 +12,7 @@ _CITATION = re.compile(
     re.IGNORECASE,
 )
 _NO_PROSE = re.compile(
-    r"^ *(?:```\w*|answer:)|</?(?:answer|response|passage\b[^>]*)>", re.IGNORECASE
+    r"^ *(?:```\w*|answer:)|</?(?:answer|response|passage\b(?:\"[^\"]*\"|[^\">])*)>", re.IGNORECASE
 )
 _REFERENCES = re.compile(r"\W*(?:source|citation|reference)s?\W*(?::|$)", re.IGNORECASE)
 _MARKER = re.compile(r"(?:[-*•]|\d{1,2}[.)]) +")

@@ -21,10 +21,11 @@ from kgstore.values.replies import PROSE, Citation, Draft, Written
 from kgstore.values.request import Request
 from kgstore.values.walk import DIRECT, MARGINAL, MAX, OWN, Focus
 
-_PASSAGES, _REPLY_CHARACTERS = 8, 4000
+_PASSAGES, _REPLY_CHARACTERS, _REPEATS = 8, 4000, 3
 _ENDINGS = {
     "length": "it ran out of tokens. Give the model a larger context, or lower --llm-budget",
     "content_filter": "the server's content filter stopped it",
+    "loop": "it kept repeating itself",
     "time": "it took too long",
     "size": f"it ran past {_REPLY_CHARACTERS:,} characters",
     None: "the server broke off",
@@ -124,8 +125,9 @@ class _Writer:
                     )
                 text = drafts.without_thoughts(reply)
                 claims = drafts.claims(drafts.settled(text))
-                if len(text) > _REPLY_CHARACTERS:
-                    self.finish = "size"
+                looping = len(claims) - len(set(claims)) > _REPEATS
+                if looping or len(text) > _REPLY_CHARACTERS:
+                    self.finish = "loop" if looping else "size"
                     break
                 if claims:
                     self._show(claims[:-1], claims[-1].text, asked.shown)

@@ -106,6 +106,7 @@ def test_a_server_that_is_silent_endless_or_away(server, monkeypatch):
         ("<think>It is blue.</think>It is red.", "It is red."),
         ("It is blue.</think>\nIt is red.", "It is red."),
         ("<think>It is blue.", ""),
+        ('<passage [1] heading="A > B">It is red.</passage>', "It is red."),
     ],
 )
 def test_a_reply_is_cut_into_sentences_with_their_citations(reply, expected):

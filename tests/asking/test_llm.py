@@ -112,6 +112,7 @@ def test_a_reply_that_is_unfinished_is_not_sure_and_not_kept(server):
             f"{TRUE} [1]\nIt drains [u",
         ),
         (saying(TRUE, cut, finish=None), "read only 12 tokens", f"{TRUE} [unsupported]"),
+        (saying(f"{BUILT} " * 9), "repeating itself", f"{BUILT} ["),
         (saying(TRUE, finish="content_filter"), "content filter", f"{TRUE} [unsupported]"),
         (saying(f"<think>{FALSE}", finish="length"), "after its reasoning", "Tessel Engineering ("),
         ((200, "<html>"), "no chat completion", "Tessel Engineering ("),
