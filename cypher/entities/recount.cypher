@@ -1,5 +1,5 @@
-// Adds up the mentions of some unsettled names. Lists are sorted, so that no order of files shows.
-MATCH (name:UnsettledName) WHERE name.kg_key STARTS WITH $home
+// Adds up the mentions of some names that have changed. Lists are sorted, so that no order of files shows.
+MATCH (name:UncountedName) WHERE name.kg_key STARTS WITH $home
 WITH name LIMIT $limit
 CALL (name) {
   // include entities/parts/name_edges
@@ -10,11 +10,12 @@ CALL (name) {
          collect(DISTINCT CASE WHEN edge.short <> name.form THEN edge.short END) AS shorts,
          collect(DISTINCT edge.defines) AS defines
 }
-REMOVE name:UnsettledName
-SET name += {
+REMOVE name:UncountedName
+SET name:UnsettledName, name += {
   mentions: mentions, roles: roles, sure: sure, firm: firm, defines: defines,
   shorts: COLLECT { UNWIND shorts AS short RETURN short ORDER BY short },
   votes: [kind IN $types | size([own IN types WHERE own = kind])],
-  proper: size(types + shorts) > 0 OR name.form CONTAINS ' @' OR name.form =~ '[A-Z][A-Z0-9]+'
+  proper: mentions > 0 AND (sure OR size(shorts) > 0 OR (size(types) > 0 AND NOT name.form CONTAINS ' ')
+          OR name.form CONTAINS ' @' OR name.form =~ '[A-Z][A-Z0-9]+')
 }
-RETURN properties(name) AS name
+RETURN count(*) AS counted

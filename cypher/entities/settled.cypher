@@ -8,6 +8,9 @@ CALL () {
   MATCH (entity:Entity {kg_key: meaning[0]})
   CREATE (name)-[:MEANS {reason: meaning[1], count: meaning[2]}]->(entity)
 }
-UNWIND $unused AS key
-MATCH (name:Name {kg_key: key})
+// Those that are done are each a key, and whether the name is still needed.
+UNWIND $done AS row
+MATCH (name:Name {kg_key: row[0]})
+REMOVE name:UnsettledName
+WITH name, row WHERE NOT row[1] AND NOT name:UncountedName
 DETACH DELETE name

@@ -54,6 +54,7 @@ class Writer:
         self._background = background
         self._batch = _Batch()
         self._open: str | None = None
+        self._discarded = False
         self._replacing: set[str] = set()
 
     def begin(self, old: Document | None, new: Document) -> None:
@@ -102,7 +103,8 @@ class Writer:
         self._background.wait()
         self.editor.settle()
         self._discard(keep=None)
-        settle(self.database, self.corpus, announce=True)
+        if self._discarded or self.editor.interrupted:
+            settle(self.database, self.corpus, announce=True)
 
     def _send_if_full(self) -> None:
         batch = self._batch
@@ -141,4 +143,5 @@ class Writer:
         elif doomed:
             self.index.remove(list(doomed.values()))
         if doomed:
+            self._discarded = True
             self.editor.discard(list(doomed))

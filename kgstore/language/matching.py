@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from kgstore.language import english, vocabulary
@@ -39,6 +40,7 @@ def lone_word(form: str) -> str | None:
     return word if word[0].isalnum() and (not title or " ".join(title) in _TITLES) else None
 
 
+@lru_cache(maxsize=100_000)
 def blocks(form: str) -> dict[str, str]:
     """What a name is filed under. Each ends in a full stop, so that a prefix can be exact."""
     words = _words(form)
@@ -80,9 +82,11 @@ def longer(form: str) -> list[Key]:
 
 def variation(one: str, other: str) -> str | None:
     """How two names of several words differ, if they could be one name."""
-    short, long = sorted((one.split(), other.split()), key=lambda words: (len(words), words))
-    if one == other or re.findall(r"\d+", one) != re.findall(r"\d+", other):
+    if one == other or (one[:3] != other[:3] and one[-3:] != other[-3:]):
         return None
+    if re.findall(r"\d+", one) != re.findall(r"\d+", other):
+        return None
+    short, long = sorted((one.split(), other.split()), key=lambda words: (len(words), words))
     if _squeezed(short) == _squeezed(long):
         return SPELLING
     if long[: len(short)] == short:

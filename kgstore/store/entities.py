@@ -87,14 +87,19 @@ def unsettle(
         | {block: home.name_key(text) for block, text in blocks(form).items()}
         for form in sorted(forms)
     ]
-    transaction.run("entities/unsettle", rows=rows, known=list(map(home.name_key, if_known)))
+    transaction.run(
+        "entities/unsettle",
+        rows=rows,
+        known=list(map(home.name_key, if_known)),
+        corpus=home.corpus_key,
+    )
 
 
 def _mark(transaction: Transaction, home: Home, glossary: Glossary, links: Sequence[Link]) -> None:
     """A plain term has no Name, unless it is also written as one, or the user has corrected it."""
     mentions = [link.mention for link in links]
     forms = {mention.form for mention in mentions}
-    named = {m.form for m in mentions if m.type is not None or m.short or is_scoped(m.form)}
+    named = {m.form for m in mentions if m.is_proper or m.short or is_scoped(m.form)}
     named |= {m.defines for m in mentions if m.defines} | (forms & glossary.forms)
     if links:
         unsettle(transaction, home, named, forms - named)

@@ -12,6 +12,8 @@ PERSON, ORGANISATION, PLACE, PRODUCT, OTHER = TYPES = (
     "product",
     "other",
 )
+LOOSE = 0.3
+"""The score of a mention that may be a name, or only a part of one."""
 UNREAD = ""
 """In place of a type, for a proper name that the recogniser has not read."""
 LABELS = {kind: f"{kind.capitalize()}Entity" for kind in TYPES if kind != OTHER}
@@ -43,6 +45,11 @@ class Mention(NamedTuple):
     """What the sentence says that a person is: "violinist"."""
     stands_for: str | None = None
     """If the text is a pronoun or the like, the name to read in its place; "" while none is."""
+
+    @property
+    def is_proper(self) -> bool:
+        """A name, and not a term or a loose run of capitalised words."""
+        return self.type is not None and (self.score > LOOSE or " " not in self.form)
 
 
 class Name(NamedTuple):

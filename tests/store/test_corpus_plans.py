@@ -33,8 +33,8 @@ def test_neither_extracting_nor_an_entity_scans_a_label(database, store, tmp_pat
         used[name] = named.text, named.parameters(given, Reasoning())
     assert {"write/delete_links", "write/unlink", "read/coverage_entities"} <= used.keys()
     plan_afresh(database)
-    # The label of the unsettled names is their list, and is empty between changes.
-    assert scans(database, *used.pop("entities/recount")) == ["NodeByLabelScan@neo4j"]
+    for name in ("recount", "unsettled"):  # their labels are lists of work, empty between changes
+        assert scans(database, *used.pop(f"entities/{name}")) == ["NodeByLabelScan@neo4j"]
     assert {name: found for name, asked in used.items() if (found := scans(database, *asked))} == {}
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from kgstore.language import english, vocabulary
 from kgstore.language.forms import NUMERAL, is_ordinary
+from kgstore.values.entities import LOOSE
 
-SURE, SINGLE, LIKELY, POSSIBLE = 1.0, 0.8, 0.6, 0.3
+SURE, SINGLE, LIKELY, POSSIBLE = 1.0, 0.8, 0.6, LOOSE
 _SUFFIX = r"-(?:[a-z]+ed|born|held|led|made|built|speaking|language|like|style|specific)\b"
 _WORD = re.compile(rf"(?:[A-Z]\.){{2,}}|\w+(?:(?!{_SUFFIX})[-'’&]\w+|\.\d+)*(?:\+\+|#)?|&")
 _QUOTED = re.compile(r"[\"“] ?(?=([A-Z0-9][^\"“”]{0,80}?)[,.]? ?[\"”](?!\w))")

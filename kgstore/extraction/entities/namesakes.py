@@ -1,15 +1,13 @@
 """Telling apart the things that share a name."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
+from kgstore.extraction.entities.surroundings import Uses
 from kgstore.language import english
-from kgstore.values.entities import PERSON, PLACE, UNREAD, Link
-
-Around = Callable[[Sequence[Link]], set[str]]
-"""The forms of the other names in these links' passages."""
+from kgstore.values.entities import PERSON, PLACE, TYPES, Name
 
 _ROLE = re.compile(
     r"""(?:\ \([^()]*\))?(?:
@@ -38,54 +36,46 @@ def role_of(name: str, text: str) -> str | None:
     return (found["body"] or " ".join(filter(str.islower, found["role"].split()[-2:]))).lower()
 
 
-def qualifiers(links: Sequence[Link], around: Around) -> dict[str, str]:
+def may_have_namesakes(names: Collection[Name]) -> bool:
+    kinds = {kind for name in names for kind, n in zip(TYPES, name.votes, strict=True) if n}
+    # Of a word that it has never seen, the recogniser may say anything.
+    is_twofold = kinds >= {PERSON, PLACE} and all(english.is_known(name.form) for name in names)
+    return is_twofold or sum(name.roles for name in names) > 1
+
+
+def qualifiers(uses: Uses) -> dict[str, str]:
     """By scope, what tells its bearer of the name from the others. Empty if there is but one."""
-    scopes = by_scope(links)
-    return _by_type(scopes, around) or _by_role(scopes, around)
+    return _by_role(uses.by_scope) or _by_type(uses)
 
 
-def by_scope(links: Iterable[Link]) -> dict[str, list[Link]]:
-    scopes: dict[str, list[Link]] = defaultdict(list)
-    for link in links:
-        scopes[link.scope].append(link)
-    return scopes
-
-
-def _by_type(scopes: dict[str, list[Link]], around: Around) -> dict[str, str]:
+def _by_type(uses: Uses) -> dict[str, str]:
     """A person and a place. The one that fewer texts speak of gets the qualifier."""
     types = {
-        scope: {link.mention.type for link in own} - {None, UNREAD} for scope, own in scopes.items()
+        s: {link.mention.type or None for link in own.links} for s, own in uses.by_scope.items()
     }
-    sides = {kind: [s for s in scopes if types[s] == {kind}] for kind in (PERSON, PLACE)}
-    # Of a word that it has never seen, the recogniser may say anything.
-    if not all(sides.values()) or not english.is_known(next(iter(scopes.values()))[0].mention.form):
-        return {}
-    people, places = ([link for s in side for link in scopes[s]] for side in sides.values())
-    if around(people) & around(places):
+    sides = {kind: [s for s in types if types[s] - {None} == {kind}] for kind in (PERSON, PLACE)}
+    people, places = map(uses.within, sides.values())
+    if not (people.links and places.links) or people.shared(places):
         return {}
     rarer = min(sides, key=lambda kind: (len(sides[kind]), kind))
     return dict.fromkeys(sides[rarer], rarer)
 
 
-def _by_role(scopes: dict[str, list[Link]], around: Around) -> dict[str, str]:
+def _by_role(scopes: dict[str, Uses]) -> dict[str, str]:
     """People who are introduced differently, and have no name around them in common."""
-    roles = {
-        s: {link.mention.role for link in own if link.mention.role} for s, own in scopes.items()
-    }
-    if sum(map(bool, roles.values())) < 2:
-        return {}
     bearers: list[_Bearer] = []
-    for scope in (scope for scope in scopes if roles[scope] and around(scopes[scope])):
-        words = {word for role in roles[scope] for word in role.split()}
-        own = _Bearer({scope}, roles[scope], words | around(scopes[scope]))
-        same = [own, *(other for other in bearers if other.marks & own.marks)]
-        bearers = [other for other in bearers if other not in same]
-        bearers.append(_Bearer(*(set().union(*parts) for parts in zip(*same, strict=True))))
+    for scope, uses in scopes.items():
+        roles = {link.mention.role for link in uses.links if link.mention.role}
+        if roles and uses.around:
+            own = _Bearer({scope}, roles, uses.around.union(*map(str.split, roles)))
+            same = [own, *(other for other in bearers if other.marks & own.marks)]
+            bearers = [other for other in bearers if other not in same]
+            bearers.append(_Bearer(*(set().union(*parts) for parts in zip(*same, strict=True))))
     if len(bearers) < 2:
         return {}
     found = {scope: min(bearer.roles) for bearer in bearers for scope in bearer.scopes}
     for scope in scopes.keys() - found.keys():
-        shared = Counter({min(b.roles): len(b.marks & around(scopes[scope])) for b in bearers})
+        shared = Counter({min(b.roles): len(b.marks & scopes[scope].around) for b in bearers})
         (best, most), (_, second) = shared.most_common(2)
         found |= {scope: best} if most > second else {}
     return found

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from kgstore.language import english, vocabulary
 from kgstore.language.matching import scoped
-from kgstore.values.entities import ORGANISATION, PERSON, Mention
+from kgstore.values.entities import LOOSE, ORGANISATION, PERSON, Mention
 
 if TYPE_CHECKING:
     from kgstore.extraction.entities.mentions import Text
@@ -37,7 +37,6 @@ _EMPTY_IT = re.compile(
     r"it (?:\w+ ){0,2}?(?:is|was|be|been|['’]s|seems?|seemed) "
     r"(?!\w+ed (?:to|by)\b)(?:[\w-]+ ){1,4}(?:to|that|if|whether)\b"
 )
-_LOOSE = 0.3
 
 
 def worded(name: str, word: str) -> str:
@@ -63,7 +62,7 @@ def with_references(
 
 def _defining(mention: Mention, title: str, text: str, scope: str) -> Mention:
     """An organisation is "we" in its own document, and "the council" if it is one."""
-    if mention.type != ORGANISATION or mention.defines or mention.score <= _LOOSE:
+    if mention.type != ORGANISATION or mention.defines or mention.score <= LOOSE:
         return mention
     name, noun = re.escape(mention.text), mention.form.rpartition(" ")[2]
     if re.search(_OWN_TITLE.format(name), title) or re.search(_SPEAKS_AS.format(name), text):
@@ -91,7 +90,7 @@ class _Sentence:
         for mention in sorted(self.mentions, key=lambda m: (m.score, len(m.text))):
             for place in re.finditer(rf"(?<!\w){re.escape(mention.text)}(?!\w)", self.text):
                 span = self._doc and self._doc.char_span(*place.span(), alignment_mode="expand")
-                if span and (mention.score > _LOOSE or mention.type is not None):
+                if span and (mention.score > LOOSE or mention.type is not None):
                     found[span.root.i] = mention
         return {i: m for i, m in found.items() if self.words[i].dep not in ("compound", "amod")}
 
@@ -264,7 +263,7 @@ def _party(word: "Word", here: _Sentence) -> Mention | None:
     opening = "".join(w.text + " " * w.space for w in here.words[: word.i])
     clause = re.search(r"([^()]*(?:\((?i:pty|proprietary)\)[^()]*)?)\([^()]*$", opening)
     part = re.split(r"\bbetween\b", clause[1])[-1] if clause else ""
-    bodies = [m for m in here.mentions if m.text in part and m.score > _LOOSE and m.type]
+    bodies = [m for m in here.mentions if m.text in part and m.score > LOOSE and m.type]
     firms = (m for m in bodies if m.text.split()[-1].lower().strip(".") in vocabulary.LEGAL_FORMS)
     found = [*firms] or [m for m in bodies if m.type == ORGANISATION]
     is_blank = (

@@ -1,0 +1,2 @@
+MATCH (corpus:Corpus {kg_key: $corpus})
+RETURN corpus.settler AS settler
