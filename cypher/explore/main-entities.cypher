@@ -9,19 +9,21 @@ MATCH (:Corpus {name: $corpus, backend: $backend})-[:HAS_DOCUMENT]->(document:Do
 WHERE $document IN ['*', document.path] OR document.path ENDS WITH '/' + $document
 MATCH (document)-[holds:HAS_PASSAGE]->(passage)
 // include reason/parts/filters
-MATCH (passage)-[:HAS_SENTENCE*0..1]->()-[edge:MENTIONS|DESCRIBES]->(entity)
+MATCH (passage)-[:HAS_SENTENCE*0..1]->(owner)-[edge:MENTIONS|DESCRIBES]->(entity)
 WHERE $type IN ['*', entity.type]
 // A passage counts once. Things with a type count most, and headings, flags and terms least.
-WITH entity, document, passage, max(CASE
+WITH entity, document, passage, count(DISTINCT owner) AS sentences, max(CASE
   WHEN edge:DESCRIBES THEN 0.05 * edge.score
   WHEN entity.type <> 'other' THEN 1.0
   WHEN edge.type IS NOT NULL THEN 0.3 * edge.score
   ELSE 0.1 * edge.score
 END) AS score
 // One document's repeats count for less than other documents do.
-WITH entity, document, count(passage) AS passages, sum(score) / sqrt(count(passage)) AS weight
-WITH entity, sum(weight) AS weight, sum(passages) AS passages, count(document) AS documents
+WITH entity, document, count(passage) AS passages, sum(sentences) AS sentences,
+     sum(score) / sqrt(count(passage)) AS weight
+WITH entity, sum(weight) AS weight, sum(passages) AS passages, count(document) AS documents,
+     sum(sentences) AS sentences
 WHERE $search = '*' OR any(alias IN entity.aliases WHERE toLower(alias) CONTAINS toLower($search))
-RETURN entity.name AS entity, round(weight, 2) AS weight, passages, documents,
-       entity.aliases AS aliases, entity.type AS type
-ORDER BY weight DESC, entity LIMIT $limit
+WITH *, round(weight, 2) AS rounded ORDER BY rounded DESC, sentences DESC, entity.name LIMIT $limit
+RETURN entity.name AS entity, rounded AS weight, passages, documents, entity.aliases AS aliases,
+       entity.type AS type

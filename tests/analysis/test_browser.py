@@ -97,3 +97,14 @@ def test_an_open_question_is_explained_whatever_its_outcome(database, page, tmp_
         explained(page, reply["id"], tmp_path)
         for shown in (page.inner_text("body"), cli("explain", reply["id"]).stdout):
             assert words in shown and "ahead of" not in shown
+
+
+def test_browser_opens_on_the_main_entities_in_the_colours_of_their_types(database, page):
+    cli("corpus", "add", EXAMPLES / "cooperative")
+    cli("corpus", "extract")
+    log_in_and_run(page, cli("browse", "--no-open").stdout.strip(), database.login.password)
+    fills = page.locator("g.node circle.b-outline").evaluate_all(
+        "c => c.map(e => e.getAttribute('fill'))"
+    )
+    labels = ("PersonEntity", "OrganisationEntity", "PlaceEntity", "Sentence")
+    assert {fill.upper() for fill in fills} == {NODES[label][0] for label in labels}

@@ -190,6 +190,21 @@ def test_every_route_with_each_kind_of_token(owner, person):
     assert graph in after["questions"][1].text
 
 
+def test_entities_are_shown_and_corrected(owner):
+    at = {"corpus": "plant"}
+    page = owner.get("/v1/timeline", params={"name": "harn works", "limit": 1, **at}).json()
+    assert len(page["rows"]) == 1 < page["total"] and "Harn Works" in page["rows"][0]["quote"]
+    (merged,) = owner.ok("entities/merge", name="Tessel Engineering", into="Harn Works", **at)
+    assert {"user", None} == {spelling["reason"] for spelling in merged["spellings"]}
+    (split,) = owner.ok("entities/split", name="Tessel Engineering", **at)
+    assert split["name"] == "Tessel Engineering"
+    assert owner.ok("entities/retype", name="Harn Works", type="place", **at)[0]["type"] == "place"
+    assert "Harn Works" in listed(owner, "entities", "entity", type="place", **at)
+    assert "Harn Works,,place," in owner.get("/v1/corrections", params={"csv": True, **at}).text
+    assert owner.delete("/v1/corrections", params={"name": "Harn Works", **at}).status_code == 204
+    assert owner.ok("corrections", corrections=[], replace=True, **at) == []
+
+
 def test_tokens_are_made_used_and_revoked_with_no_restart(owner, person, home):
     made = cli("token", "create", "ana", "--corpus", "plant", "--corpus", "b", "--read-only")
     (token,) = made.stdout.splitlines()
