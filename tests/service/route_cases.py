@@ -4,7 +4,7 @@ from kgstore.service.rules import CHANGE, OPEN, READ
 
 ASKED = {"question": "Who built the Velm pump?"}
 CHOICES = ASKED | {"choices": ["Harn Works", "Tessel Engineering"]}
-FIRM = {"name": "Harn Works"}
+PUMP = {"name": "Velm pump"}
 IN_BODY, IN_QUERY = "body", "query"
 
 
@@ -36,19 +36,19 @@ def cases(corpus, document, id, mark):
         "extract": (READ, "/v1/extract", IN_BODY, {"text": "Roots absorb water."}),
         "query": (READ, "/v1/query", IN_BODY, {"query": "main-entities", "parameters": named}),
         "entities": (READ, "/v1/entities", IN_QUERY, {"name": "Velm pump"} | named),
-        "entity": (READ, "/v1/entity", IN_QUERY, FIRM | named),
-        "timeline": (READ, "/v1/timeline", IN_QUERY, FIRM | named),
+        "entity": (READ, "/v1/entity", IN_QUERY, PUMP | named),
+        "timeline": (READ, "/v1/timeline", IN_QUERY, PUMP | named),
         "merge_entities": (
             CHANGE,
             "/v1/entities/merge",
             IN_BODY,
-            FIRM | {"into": "Harn Works"} | named,
+            PUMP | {"into": "Velm pump"} | named,
         ),
-        "split_entity": (CHANGE, "/v1/entities/split", IN_BODY, FIRM | {"called": "Harn"} | named),
-        "retype_entity": (CHANGE, "/v1/entities/retype", IN_BODY, FIRM | {"type": "firm"} | named),
+        "split_entity": (CHANGE, "/v1/entities/split", IN_BODY, PUMP | {"called": "Harn"} | named),
+        "retype_entity": (CHANGE, "/v1/entities/retype", IN_BODY, PUMP | {"type": "firm"} | named),
         "corrections": (READ, "/v1/corrections", IN_QUERY, named),
         "add_corrections": (CHANGE, "/v1/corrections", IN_BODY, {"corrections": []} | named),
-        "undo_corrections": (CHANGE, "/v1/corrections", IN_QUERY, FIRM | named),
+        "undo_corrections": (CHANGE, "/v1/corrections", IN_QUERY, PUMP | named),
         "passages": (READ, "/v1/passages", IN_QUERY, {"source": document, "line": 1} | named),
         "documents": (READ, "/v1/documents", IN_QUERY, named),
         "document": (READ, file, IN_QUERY, named),

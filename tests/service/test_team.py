@@ -194,10 +194,10 @@ def test_entities_are_shown_and_corrected(owner):
     at = {"corpus": "plant"}
     page = owner.get("/v1/timeline", params={"name": "harn works", "limit": 1, **at}).json()
     assert len(page["rows"]) == 1 < page["total"] and "Harn Works" in page["rows"][0]["quote"]
-    (merged,) = owner.ok("entities/merge", name="Tessel Engineering", into="Harn Works", **at)
+    (merged,) = owner.ok("entities/merge", name="Velm pump", into="Harn Works", **at)
     assert {"user", None} == {spelling["reason"] for spelling in merged["spellings"]}
-    (split,) = owner.ok("entities/split", name="Tessel Engineering", **at)
-    assert split["name"] == "Tessel Engineering"
+    (split,) = owner.ok("entities/split", name="Velm pump", **at)
+    assert split["name"] == "Velm pump"
     assert owner.ok("entities/retype", name="Harn Works", type="place", **at)[0]["type"] == "place"
     assert "Harn Works" in listed(owner, "entities", "entity", type="place", **at)
     assert "Harn Works,,place," in owner.get("/v1/corrections", params={"csv": True, **at}).text
