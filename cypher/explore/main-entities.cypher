@@ -13,10 +13,10 @@ MATCH (passage)-[:HAS_SENTENCE*0..1]->(owner)-[edge:MENTIONS|DESCRIBES]->(entity
 WHERE $type IN ['*', entity.type]
 // A passage counts once. Things with a type count most, and headings, flags and terms least.
 WITH entity, document, passage, count(DISTINCT owner) AS sentences, max(CASE
-  WHEN edge:DESCRIBES THEN 0.05 * edge.score
+  WHEN edge:DESCRIBES THEN 0.01 * edge.score
   WHEN entity.type <> 'other' THEN 1.0
-  WHEN edge.type IS NOT NULL THEN 0.3 * edge.score
-  ELSE 0.1 * edge.score
+  WHEN entity.votes IS NOT NULL THEN 0.2
+  ELSE 0.05 * edge.score
 END) AS score
 // One document's repeats count for less than other documents do.
 WITH entity, document, count(passage) AS passages, sum(sentences) AS sentences,

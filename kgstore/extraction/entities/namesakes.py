@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from kgstore.extraction.entities.surroundings import Uses
@@ -15,9 +15,12 @@ _ROLE = re.compile(
         \ (?P<article>an?|the|our)\ (?P<role>(?:[\w-]+\ ){0,4}?[a-z][\w-]+)
         (?:\ (?P<where>at|of|for|with|in)\ (?:the\ )?[A-Z]
           |(?=[,.;]|$|\ (?:at|of|for|with|in|from|who|and|based|born|known)\b))
-    | (?:\ (?:works|worked))?\ (?:at|of|for)\ (?:the\ )?(?P<body>[A-Z][\w&-]+(?:\ [A-Z][\w&-]+)+)
+    | \ (?:(?:works|worked)\ (?:at|for)|at|of)\ (?:the\ )?(?P<body>[A-Z].*)
     )""",
     re.VERBOSE,
+)
+_CALLING = re.compile(
+    r".{3,}(?:er|or|ist|ian|ant|man|ess|ect|eur)|poet|nurse|chef|judge|pilot|coach|athlete"
 )
 
 
@@ -28,12 +31,19 @@ class _Bearer(NamedTuple):
     """The words of its roles, and the names around it."""
 
 
-def role_of(name: str, text: str) -> str | None:
-    """What the text introduces a person as. "The chair" is an office, and may pass to another."""
+def role_of(name: str, text: str, bodies: Iterable[str]) -> str | None:
+    """What the text introduces a person as, or which of these `bodies` they belong to. "The chair"
+    is an office, and may pass to another."""
     found = _ROLE.match(text, text.find(name) + len(name)) if name in text else None
-    if not found or not (found["body"] or found["where"] or found["article"] in ("a", "an")):
+    if not found:
         return None
-    return (found["body"] or " ".join(filter(str.islower, found["role"].split()[-2:]))).lower()
+    if found["body"]:
+        return max(
+            (body.lower() for body in bodies if found["body"].startswith(body)), default=None
+        )
+    words = [word for word in found["role"].split()[-2:] if word.islower()]
+    is_lasting = found["where"] or found["article"] in ("a", "an")
+    return " ".join(words) if is_lasting and words and _CALLING.fullmatch(words[-1]) else None
 
 
 def may_have_namesakes(names: Collection[Name]) -> bool:

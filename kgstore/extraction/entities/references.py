@@ -228,7 +228,10 @@ def _thing(word: "Word", here: _Sentence, before: _Sentence | None) -> Mention |
             w for w in (*earlier, *here.words[: word.i]) if w.dep != "compound" and w is not doer
         )
         fitting = [w for w in nouns if fits(word, w)]
-        noun = fitting[0] if len(fitting) == 1 else None
+        is_clear = len(fitting) == 1 and not (
+            fitting[0].sentence is here.words and "subj" in fitting[0].dep
+        )
+        noun = fitting[0] if is_clear else None
     if not noun or len(conjuncts(noun)) > 1:
         return None
     meant = (here if noun.sentence is here.words or not before else before).named.get(noun.i)
@@ -240,7 +243,7 @@ def _thing(word: "Word", here: _Sentence, before: _Sentence | None) -> Mention |
 
 def _body(word: "Word", before: _Sentence | None) -> Mention | None:
     """ "The company", after a sentence about one."""
-    subject = before.subject if before and word.text in _BODIES else None
+    subject = before.subject if before and word.text in _BODIES and "subj" in word.dep else None
     meant = before.named.get(subject.i) if before and subject else None
     if not meant or not meant.type:
         return None

@@ -147,15 +147,22 @@ class ShortNames:
 
 
 def _by_definition(form: str, uses: Uses, defined: _Options, longer: _Options) -> _ByPassage:
-    """It means what the nearest definitions say. Two letters stand for too many things to be
-    carried to a text that has nothing in common."""
+    """It means what the nearest definitions say. An acronym stands for too many things to be
+    carried to a text that has nothing in common with them."""
     sole, found = None if is_scoped(form) else defined.sole, {}
     reason = "handle" if form.startswith("@") else "definition"
+    known = [each.uses[sole] for each in (defined, longer) if sole and sole in each.uses]
     for scope, own in uses.by_scope.items():
         elsewhere = sole
-        if sole and len(form) < 3 and sole not in longer.in_scope[scope] | defined.in_scope[scope]:
-            known = filter(None, (defined.uses[sole], longer.uses.get(sole)))
-            elsewhere = sole if any(map(own.shared, known)) else None
+        if (
+            sole
+            and is_acronym(form)
+            and sole not in longer.in_scope[scope] | defined.in_scope[scope]
+        ):
+            fits = (
+                own.shared(full) if len(form) < 3 else own.are_familiar(full, 1) for full in known
+            )
+            elsewhere = sole if any(fits) else None
         for link in own.links:
             if meant := defined.nearest(link, elsewhere):
                 found[link.passage] = Meaning(meant, reason)
@@ -164,9 +171,11 @@ def _by_definition(form: str, uses: Uses, defined: _Options, longer: _Options) -
 
 def _by_initials(form: str, uses: Uses, longer: _Options) -> _ByPassage:
     """The fewer its letters, the more often it must stand beside the name that they begin."""
-    letters, scopes = len(form.replace(" ", "")), uses.by_scope.keys()
+    scopes = uses.by_scope.keys()
 
     def is_likely(full: Uses) -> bool:
+        small = sum(word in vocabulary.LINKS for word in full.links[0].mention.form.split())
+        letters = len(form.replace(" ", "")) - small * (len(form) < 4)
         beside, fewest = len(scopes & full.by_scope.keys()), min(len(scopes), len(full.by_scope))
         return letters > 3 or beside >= max(4 - letters, fewest / 3)
 

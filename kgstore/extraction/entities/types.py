@@ -28,8 +28,10 @@ def with_types(texts: Sequence[Text], found: Found, types: Mapping[tuple[str, st
         kind = types[mention.text, text]
         if not _may_be(kind, mention.text):
             return mention._replace(type=OTHER)
-        is_full = kind == PERSON and " " in mention.form
-        return mention._replace(type=kind, role=role_of(mention.text, text) if is_full else None)
+        if kind != PERSON or " " not in mention.form:
+            return mention._replace(type=kind)
+        bodies = (other.text for other in others if types.get((other.text, text)) == ORGANISATION)
+        return mention._replace(type=kind, role=role_of(mention.text, text, bodies))
 
     pairs = zip(texts, found.mentions, strict=True)
     return found._replace(mentions=[[typed(m, own, text.text) for m in own] for text, own in pairs])
