@@ -58,6 +58,7 @@ def cases(corpus, document, id, mark):
         "original": (READ, f"{file}/original", IN_QUERY, named),
         "questions": (READ, "/v1/questions", IN_QUERY, named),
         "history": (READ, "/v1/history", IN_QUERY, named),
+        "history_entry": (READ, question, IN_QUERY, named),
         "explanation": (READ, f"{question}/explanation", IN_QUERY, named),
         "graph": (READ, f"{question}/graph", IN_QUERY, named),
         "reopen": (READ, f"{question}/reply", IN_QUERY, named),

@@ -1,80 +1,99 @@
-// How each kind of answer looks.
+// How each outcome of an open question looks.
 
-import { h } from "./dom.js";
-import { linkGraph, stepGraph } from "./paths.js";
-import { bare, passage, quoted, source } from "./sources.js";
+import { session } from "./api.js";
+import { blocks, inline, table } from "./blocks.js";
+import { button, folded, h } from "./dom.js";
+import { entityButton } from "./entity.js";
+import { linkGraph } from "./paths.js";
+import { citing, formsAround, opener, placeOf, quote, quotes } from "./quotes.js";
+import { openDocument } from "./reader.js";
+import { capital, date, listed, number, percent, plain } from "./wording.js";
 
-const percent = (probability) => `${Math.round(100 * probability)}%`;
-const verdict = (text, probability) =>
-  h("p.verdict", {}, text, probability !== undefined && h("small", {}, `${percent(probability)} likely`));
+const COLUMNS = { entity: "Name", document: "Document", type: "Type", date: "Date", sentences: "Mentions", documents: "Documents" };
+const LONG_CHARACTERS = 90;
 
-const listed = (words, type) => new Intl.ListFormat("en", { type }).format(words.map((word) => `“${word}”`));
+export const outcome = (kind, label, ...content) => h(`div.outcome.${kind}`, {}, h("p.label", {}, label), content);
+export const claim = (text) => h(text.length > LONG_CHARACTERS ? "p.claim.long" : "p.claim", {}, inline(text));
+export const remarks = (notes) => notes.filter(Boolean).map((note) => h("p.remark", {}, plain(note)));
 
-export function reply(found, corpus) {
+export async function reply(found) {
   const corrected = Object.values(found.corrected);
+  const own = found.outcome === "written" ? found.written.flatMap(({ citations }) => citations) : found.citations;
+  const forms = await formsAround([...(found.table ? [] : own), ...found.older]);
   return [
-    h("p.faint", {}, found.question),
-    corrected.length && h("p", {}, `Searched for ${listed(corrected, "conjunction")}.`),
-    found.answer === null ? unsure(found, corpus) : sure(found, corpus),
-    found.note && h("p", {}, found.note),
-    found.older.length && h("h3", {}, "An older version says"),
-    found.older.map((citation) => bare(citation, corpus)),
-    found.passages.length && h("details", {}, h("summary", {}, "The nearest passages"), found.passages.map(passage)),
+    corrected.length && h("p.remark", {}, `Searched for ${listed(corrected, "conjunction")}.`),
+    found.written.length && written(found, forms),
+    found.outcome !== "written" && [
+      found.written.length && h("p", {}, "That is not a sure answer. Without the language model:"),
+      found.table ? counted(found) : found.answer === null ? unsure(found, forms) : await sure(found, forms),
+    ],
+    remarks([found.note]),
+    found.older.length && [h("h4", {}, "An older version says"), found.older.map((cited) => quote(cited, forms))],
+    found.passages.length && !found.table && folded("The nearest passages", () => quotes(found.passages.map(citing))),
   ];
 }
 
-function sure(found, corpus) {
+async function sure(found, forms) {
+  const label = ["Answer", h("small", {}, `${percent(found.probability)} sure`)];
   if (["list", "steps"].includes(found.outcome)) {
-    // As the file has it, since steps may refer to one another by their numbers.
-    return [h("p.block", {}, found.answer), found.citations.map((citation) => h("p", {}, source(citation, corpus)))];
+    // A quote is shown only if it adds to the block and its lead-in.
+    const adds = (cited) => cited.quote.split("\n").some((line) => !found.answer.includes(line.trim()) && !line.endsWith(":"));
+    return [
+      outcome("sure", label, h("div.text", {}, blocks(found.answer, forms))),
+      found.citations.map((cited) => (adds(cited) ? quote(cited, forms) : h("p", {}, opener(cited)))),
+    ];
   }
-  const chains = found.paths.slice(0, 1).flatMap((path) => linkGraph(path, corpus));
+  const answer = found.outcome === "verdict" ? capital(found.answer) : found.answer;
   return [
-    verdict(found.answer, found.probability),
-    found.working && h("p", {}, found.working),
-    chains.length && h("h3", {}, "The path"),
-    chains,
-    h("h3", {}, "Quotes"),
-    found.citations.map((citation) => quoted(citation, corpus)),
+    outcome("sure", label, claim(answer), found.working && h("p", {}, found.working)),
+    found.citations.map((cited) => quote(cited, forms)),
+    await linkGraph(found.paths[0]?.steps ?? []),
   ];
 }
 
-const unsure = (found, corpus) => [
-  found.outcome === "excerpt"
-    ? [verdict("No sure answer"), h("h3", {}, "The documents say"), found.citations.map((citation) => bare(citation, corpus))]
-    : [verdict("Not found"), !found.note && h("p", {}, "Nothing in the documents is on this topic.")],
-  found.missing.length && h("p", {}, `The documents never mention ${listed(found.missing, "disjunction")}.`),
-];
-
-export function result(found, corpus) {
-  const byLabel = new Map(found.choices.map((choice) => [choice.label, choice]));
-  const { text, probability } = byLabel.get(found.answer);
-  const start = found.context || found.question;
-  const distinct = (items, key) => [...new Map(items.map((item) => [key(item), item])).values()];
-  const paths = distinct(found.paths.filter((path) => path.steps.length), (p) => JSON.stringify(p.steps));
-  const cited = distinct(paths.flatMap((path) => path.steps).filter((s) => s.source), (s) => s.text);
+function unsure(found, forms) {
+  const missing = found.missing.length && h("p", {}, `The documents never mention ${listed(found.missing, "disjunction")}.`);
+  if (found.outcome !== "excerpt") {
+    return outcome("absent", "Not found", !found.note && h("p", {}, "Nothing in the documents is on this topic."), missing);
+  }
   return [
-    h("p.faint", {}, `${found.context} ${found.question}`),
-    verdict(text, probability),
-    found.weak && h("p", {}, found.silent
-      ? "The documents do not bear this out, so it is the models' guess."
-      : "The evidence for this answer is weak."),
-    found.negated && h("p", {}, "It asks for the odd one out, so the paths bear out the others."),
-    h("div.choices", {}, found.choices.map((choice) => [
-      h("span", {}, choice.text),
-      h("meter", { value: choice.probability, ariaLabel: choice.text }),
-      h("span.faint", {}, percent(choice.probability)),
-    ])),
-    found.direct_decided && h("p", {}, "The direct score, from the question's own text, decided."),
-    h("h3", {}, "The strongest paths"),
-    paths.map((path) => stepGraph(start, path.steps, byLabel.get(path.choice).text)),
-    !paths.length && h("p.faint", {}, "None: it comes from the question's own text."),
-    cited.length && h("h3", {}, "Quotes"),
-    cited.map((step) => quoted({ ...step, quote: step.text }, corpus)),
+    outcome("unsure", "No sure answer", h("p", {}, "This is the closest that the documents come. Read it, and judge for yourself."), missing),
+    found.citations.map((cited) => quote(cited, forms)),
   ];
 }
 
-export const situation = (found) => [
-  h("p.faint", {}, "With no choices to pick from, this is what the situation suggests."),
-  found.inferences.map((inference) => stepGraph(inference.steps[0].sentence ?? found.text, inference.steps)),
-];
+/** A question over the whole corpus: the rows that were counted, each with a quote. */
+function counted({ answer, outcome: kind, working, table: { rows, cypher } }) {
+  const columns = Object.keys(rows[0] ?? {}).filter((name) => name in COLUMNS && rows.some((row) => row[name]));
+  const shown = { entity: entityButton, type: capital, date, sentences: number, documents: number, document: String };
+  const cell = (row, name) => {
+    const element = h("td", {}, row[name] && shown[name](row[name]));
+    element.dataset.label = COLUMNS[name];
+    return element;
+  };
+  return [
+    outcome(answer === null ? "absent" : "sure", "Counted in the documents", kind !== "list" && answer && claim(answer), h("p", {}, working)),
+    rows.length && h("div.counted", {}, table(
+      h("thead", {}, h("tr", {}, columns.map((name) => h("th", {}, COLUMNS[name])), h("th", {}, "Quote"))),
+      h("tbody", {}, rows.map((row) => h("tr", {}, columns.map((name) => cell(row, name)), h("td", {}, quote(row))))),
+    )),
+    session.me.query && folded("The query that counted them", () => h("pre", {}, cypher)),
+  ];
+}
+
+/** What a language model wrote, or has written so far. */
+export function written({ written: sentences, pending, outcome: kind }, forms) {
+  const cited = [...new Map(sentences.flatMap(({ citations }) => citations).map((each) => [JSON.stringify(each), each]))];
+  const reference = (each) => {
+    const n = cited.findIndex(([key]) => key === JSON.stringify(each)) + 1;
+    return button("cite", String(n), () => openDocument(each), `Source ${n}: ${placeOf(each)}`);
+  };
+  const sentence = ({ text, supported, citations }) =>
+    h(supported ? "p" : "p.unsupported", {}, h("span", {}, inline(text)), " ", supported ? citations.map(reference) : h("b.tag", {}, "unsupported"));
+  const isDraft = pending !== undefined;
+  return [
+    outcome(isDraft ? "draft" : kind === "written" ? "sure" : "unsure", isDraft ? "Writing…" : "Written by a language model",
+      h("div.written", {}, sentences.map(sentence), pending && h("p.faint", {}, pending))),
+    !isDraft && cited.map(([, each], n) => quote(each, forms, h("b", {}, `${n + 1}. `))),
+  ];
+}

@@ -1,87 +1,73 @@
-// Uploading documents, and watching them index.
+// The screen that lists a corpus's documents.
 
-import { call, get } from "./api.js";
-import { byId, failure, fill, h, visible } from "./dom.js";
+import { call, documentRoute, remove, session } from "./api.js";
+import { agrees } from "./dialogs.js";
+import { action, announce, button, byId, emit, fill, h, isShown, onTyping } from "./dom.js";
+import { paged, rows } from "./paging.js";
+import { downloadOriginal, openDocument } from "./reader.js";
+import { count, date, dotted, number, plain, size } from "./wording.js";
 
-const MOST_BYTES = 100e6;
-const BUSY_MILLISECONDS = 700;
-const STATES = { queued: "Reading…", extracting: "Indexing…", failed: "Failed" };
+const BUSY_MILLISECONDS = 1000;
+const STATES = { queued: "Reading…", extracting: "Indexing…", failed: "Could not be read" };
+const search = byId("documents-search");
+let timer;
 
-const route = (name) => `documents/${encodeURIComponent(name)}`;
-let shown, timer;
+const list = paged(byId("documents-list"), {
+  name: "documents",
+  limit: 25,
+  async load(page) {
+    const found = await call("GET", "documents", { query: { ...page, search: search.value, failed_first: true } });
+    clearTimeout(timer);
+    if (found.counts.queued + found.counts.extracting) timer = setTimeout(refresh, BUSY_MILLISECONDS);
+    return { ...found, search: search.value };
+  },
+  draw(found, { total, counts: { queued, extracting, failed } }) {
+    const busy = queued + extracting;
+    fill(byId("documents-counts"), dotted(failed && `${number(failed)} failed`, busy && `${number(busy)} under way`, total && count(total, "document")));
+    return rows(found, item, search.value ? "No document matches." : "No documents yet.");
+  },
+});
 
-export function watchUploads(corpus) {
-  const upload = async (files) => {
-    fill(byId("sending"));
-    for (const file of files) await send(file, corpus());
-  };
-  byId("choose").onclick = () => byId("files").click();
-  byId("files").onchange = ({ target }) => {
-    upload([...target.files]);
-    target.value = "";
-  };
-  // On the whole window, or a near miss would make the browser leave for the file.
-  for (const type of ["dragover", "dragleave", "drop"]) {
-    addEventListener(type, (event) => {
-      if (!event.dataTransfer.types.includes("Files")) return;
-      event.preventDefault();
-      byId("drop").classList.toggle("dragging", type === "dragover");
-      if (type === "drop") upload([...event.dataTransfer.files]);
-    });
-  }
-}
-
-export async function listDocuments(corpus) {
-  clearTimeout(timer);
-  const list = byId("documents");
-  const turn = (list.turn = {});
-  const found = await get("documents", { corpus }).catch((error) => error);
-  if (list.turn !== turn) return;
-  const text = JSON.stringify([corpus, found, found.message]);
-  if (text !== shown) {
-    shown = text;
-    const focused = list.contains(document.activeElement) && document.activeElement.ariaLabel;
-    const none = h("li.faint", {}, "No documents yet.");
-    if (found instanceof Error) fill(list, h("li", {}, failure(found)));
-    else fill(list, found.length ? found.map((each) => item(each, corpus)) : none);
-    [...list.querySelectorAll("button")].find((button) => button.ariaLabel === focused)?.focus();
-  }
-  if (found.some?.(isBusy)) timer = setTimeout(listDocuments, BUSY_MILLISECONDS, corpus);
-}
-
-const isBusy = ({ state }) => state === "queued" || state === "extracting";
-
-async function send(file, corpus) {
-  const row = h("li", {}, file.name, h("small", {}, "Sending…"));
-  byId("sending").append(row);
-  try {
-    if (file.size > MOST_BYTES) throw new Error("It is past the limit of 100 MB.");
-    await file.slice(0, 1).arrayBuffer().catch(() => {
-      throw new Error("It cannot be read. If it is a folder, drop the files that it holds.");
-    });
-    await call("PUT", route(file.name), { query: { corpus }, body: file });
-    row.remove();
-  } catch (error) {
-    fill(row, file.name, h("small.error", {}, error.message));
-  }
-  dispatchEvent(new Event("changed"));
-}
-
-function item(found, corpus) {
-  const { name, state, progress, sentences, notes } = found;
-  const onclick = async () => {
-    if (!confirm(`Remove ${visible(name)} from the corpus?`)) return;
-    await call("DELETE", route(name), { query: { corpus } }).catch((error) =>
-      fill(byId("sending"), h("li", {}, failure(error))),
-    );
-    byId("choose").focus();
-    dispatchEvent(new Event("changed"));
-  };
-  const count = `Indexed, ${sentences.toLocaleString("en")} sentence${sentences === 1 ? "" : "s"}`;
-  const remark = state === "failed" ? "small.error" : "small";
-  return h("li", {},
-    h("div.row", {}, h("span", {}, name), h("button.link", { onclick, ariaLabel: `Remove ${name}` }, "Remove")),
-    [STATES[state] ?? count, ...notes].map((text) => h(remark, {}, text)),
-    isBusy(found) && h("progress", { ariaLabel: `Indexing ${name}`, ...(progress ? { value: progress } : {}) }),
+function item(found) {
+  const { name, state, progress, notes, stored, uploaded, supersedes } = found;
+  const failed = state === "failed";
+  const trouble = h("div", {});
+  const act = (text, work, label = `${text} ${name}`) => button("quiet", text, action(trouble, work), label);
+  const facts = dotted(found.date && date(found.date), found.size && size(found.size), supersedes.length && `Newer than ${supersedes.join(", ")}`);
+  return h(failed ? "li.failed" : "li", {},
+    h("div.grow", {},
+      stored ? button("link", name, () => openDocument({ source: name })) : h("span", {}, name),
+      h("small", {}, STATES[state] ?? dotted("Ready", facts)),
+      notes.map((note) => h(failed ? "small.error" : "small", {}, plain(note))),
+      failed && stored && h("small", {}, "The earlier version is still in use."),
+      state === "extracting" && h("progress", { ariaLabel: `Indexing ${name}`, ...(progress ? { value: progress } : {}) }),
+      trouble,
+    ),
+    h("div.row", {},
+      stored && uploaded && act("Download", () => downloadOriginal(name)),
+      !session.me.read_only && (failed
+        ? act("Dismiss", () => removed(documentRoute(name, "/failure"), "The failure is dismissed."), `Dismiss the failure of ${name}`)
+        : act("Remove", async () => (await isSure(name)) && removed(documentRoute(name), `${name} is removed.`))),
+    ),
   );
 }
+
+const isSure = (name) => agrees(`Remove ${name}?`, "Answers will no longer use it, for anyone. This cannot be undone.", "Remove");
+
+async function removed(route, said) {
+  await remove(route);
+  announce(said);
+  emit("changed");
+}
+
+const refresh = () => isShown(search) && list.refresh();
+export const show = list.refresh;
+
+export function clear() {
+  search.value = "";
+  fill(byId("documents-counts"));
+  list.clear();
+}
+
+onTyping(search, list.fromStart);
+for (const event of ["tick", "changed", "arrived"]) addEventListener(event, refresh);

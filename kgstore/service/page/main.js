@@ -1,128 +1,101 @@
-import * as answers from "./answers.js";
-import { call, get, isLoggedIn, logIn } from "./api.js";
-import { listDocuments, watchUploads } from "./documents.js";
-import { byId, fill, h, showLoaded } from "./dom.js";
+// Logging in and out, and moving between the screens.
 
-const WATCH_MILLISECONDS = 5000;
-const HEALTH = {
-  ready: "",
-  starting: "Loading the models. The first answers will be slow.",
-  unavailable: "Neo4j does not answer. Connecting again…",
-};
+import { get, hasToken, logIn, logOut, session } from "./api.js";
+import * as ask from "./conversation.js";
+import { chooseFirst } from "./corpora.js";
+import { agrees } from "./dialogs.js";
+import * as documents from "./documents.js";
+import { byId, failure, fill } from "./dom.js";
+import * as entities from "./entities.js";
+import { watchHealth } from "./health.js";
+import * as marks from "./marks.js";
+import * as tray from "./tray.js";
+import { drop, notArrived, recallLost } from "./uploads.js";
+import { count, dotted } from "./wording.js";
 
-const corpus = () => byId("corpus").value.trim() || undefined;
-const clearAnswer = () =>
-  fill(byId("answer"), h("p.faint", {}, "The answer will show here, with its quotes and its path."));
+const SCREENS = { ask, documents, entities, marks };
+/** Whose things are on the page. They stay through a new login of the same person. */
+let person;
 
-function ask(event) {
-  event.preventDefault();
-  const question = byId("question").value;
-  const more = (id) => (byId("more").open ? byId(id).value.trim() : "");
-  const [context, lines] = [more("situation"), more("choices")];
-  const choices = lines.split("\n").filter((line) => line.trim());
-  if (choices.length) show("answer", { question, choices, context, corpus: corpus() }, answers.result);
-  else if (context) show("infer", { text: context }, answers.situation);
-  else show("ask", { question, corpus: corpus() }, answers.reply);
+function showScreen() {
+  const current = Object.keys(SCREENS).find((name) => location.hash === `#${name}`) ?? "ask";
+  for (const name of Object.keys(SCREENS)) byId(`screen-${name}`).hidden = name !== current;
+  for (const link of document.querySelectorAll("nav a")) {
+    link.ariaCurrent = link.hash === `#${current}` ? "page" : null;
+    if (link.ariaCurrent) document.title = dotted(link.textContent, "kgstore");
+  }
+  fill(byId("trouble"));
+  SCREENS[current].show();
 }
 
-const show = (route, body, draw) =>
-  showLoaded(byId("answer"), "Looking for the answer…", async () => {
-    const json = await body;
-    if (json.choices?.length === 1) throw new Error("Give two or more choices, or none.");
-    const { value, notes } = await call("POST", route, { json }).catch((error) => {
-      throw error.status === 404 ? new Error("This corpus has no documents yet. Add some first.") : error;
-    });
-    listQuestions();
-    return [draw(value, json.corpus), notes.map((note) => h("p.faint", {}, note))];
-  });
-
-/** Without its filters and earlier turns, a stored question would be another one. */
-async function withSetting(graph, asked) {
-  const { nodes } = await get(`questions/${graph}/graph`, { corpus: asked.corpus });
-  const { history = [], filters = "{}" } = nodes.find(({ label }) => label === "Question").properties;
-  return { ...asked, ...JSON.parse(filters), history: history.map((text) => ({ role: "user", text })) };
-}
-
-function reopen({ id, kind, graph, question, context, corpus: named }) {
-  const corpus = named ?? undefined;
-  byId("answer").focus();
-  if (kind === "open") return show("ask", withSetting(graph, { id, question, corpus }), answers.reply);
-  if (kind === "situation") return show("infer", { text: context }, answers.situation);
-  return showLoaded(byId("answer"), "Reading the stored answer…", async () => {
-    const { result, stale } = await get(`questions/${graph}/explanation`, { corpus });
-    return [answers.result(result, corpus), stale && h("p.faint", {}, "Its corpus has changed since.")];
-  });
-}
-
-async function listQuestions() {
-  const found = await get("questions", { limit: 50 }).catch(() => null);
-  if (!found) return;
-  const items = found.map((entry) =>
-    h("li", {},
-      h("button.link", { onclick: () => reopen(entry) }, `${entry.context} ${entry.question}`.trim().slice(0, 160)),
-      entry.corpus && entry.corpus !== corpus() && h("small", {}, `In ${entry.corpus}`),
-    ),
-  );
-  if (byId("earlier").contains(document.activeElement)) return;
-  fill(byId("earlier"), items.length ? items : h("li.faint", {}, "None yet."));
-}
-
-async function listCorpora() {
-  const names = new Set((await get("corpora").catch(() => [])).map(({ name }) => name));
-  fill(byId("corpora"), [...names].map((value) => h("option", { value })));
-}
-
-function refresh() {
-  listDocuments(corpus());
-  listQuestions();
-  listCorpora();
-}
-
-async function watch() {
-  const health = await fetch("health").then((reply) => reply.json()).catch(() => ({}));
-  byId("health").textContent = HEALTH[health.status] ?? "The service does not answer.";
-  if (isLoggedIn() && !document.hidden) listDocuments(corpus());
-  setTimeout(watch, WATCH_MILLISECONDS);
-}
-
-function enter() {
-  const inside = isLoggedIn();
+function setInside(inside) {
+  for (const part of document.querySelectorAll("[data-inside]")) part.hidden = !inside;
   byId("login").hidden = inside;
-  byId("app").hidden = byId("corpus-field").hidden = !inside;
-  byId("corpus").value = localStorage.getItem("kgstore-corpus") ?? "";
-  byId(inside ? "question" : "token").focus();
-  if (inside) refresh();
+}
+
+function showLogin(message) {
+  session.me = null;
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  setInside(false);
+  fill(byId("login-error"), message);
+  byId("token").focus();
+}
+
+async function enter() {
+  if (!hasToken()) return showLogin();
+  const me = await get("me").catch((error) => {
+    if (error.status !== 401) fill(byId("trouble"), failure(error, enter));
+  });
+  if (!me) return;
+  if (person && JSON.stringify(me) !== person) return startAfresh();
+  [session.me, person] = [me, JSON.stringify(me)];
+  fill(byId("who"), dotted(me.name, me.read_only && "read-only"));
+  byId("drop").hidden = me.read_only;
+  byId("everyone-field").hidden = me.name !== null;
+  await chooseFirst();
+  if (!session.me) return;
+  recallLost();
+  setInside(true);
+  showScreen();
+  if (matchMedia("(hover: hover)").matches) byId("question").focus(); // a phone's keyboard would hide the page
+}
+
+function startAfresh() {
+  drop(notArrived());
+  location.reload();
 }
 
 async function tryCode(code) {
-  byId("login-error").textContent = "";
-  await logIn(code).catch((error) => (byId("login-error").textContent = error.message));
+  const error = await logIn(code).catch((error) => error);
   byId("token").value = "";
-  enter();
+  if (!error || hasToken()) await enter(); // a link that is used up does not end a login
+  else showLogin(error.message);
 }
 
 function arrive() {
   const code = new URLSearchParams(location.hash.slice(1)).get("login");
+  if (!code) return session.me ? showScreen() : enter();
   history.replaceState(null, "", location.pathname);
-  return code ? tryCode(code) : enter();
+  return tryCode(code);
 }
 
-byId("ask").onsubmit = ask;
 byId("login").onsubmit = (event) => {
   event.preventDefault();
-  tryCode(byId("token").value);
+  tryCode(byId("token").value.trim());
 };
-byId("corpus").onchange = () => {
-  localStorage.setItem("kgstore-corpus", byId("corpus").value);
-  refresh();
+byId("logout").onclick = async () => {
+  const left = notArrived().length;
+  if (left && !(await agrees("Log out now?", `${count(left, "file")} will not be added.`, "Log out"))) return;
+  await logOut();
+  history.replaceState(null, "", location.pathname);
+  startAfresh();
 };
-clearAnswer();
-addEventListener("loggedout", enter);
-addEventListener("changed", () => {
-  if (byId("answer").querySelector(".error")) clearAnswer();
-  refresh();
-});
+addEventListener("loggedout", () => showLogin("Your login has ended, as it does when the service restarts. Log in again."));
 addEventListener("hashchange", arrive);
-watchUploads(corpus);
-await arrive();
-watch();
+addEventListener("corpus", () => {
+  for (const screen of Object.values(SCREENS)) screen.clear();
+  tray.draw();
+  if (!byId("corpus-field").hidden) showScreen();
+});
+watchHealth();
+arrive();

@@ -1,9 +1,9 @@
 // Paths, drawn as chains of nodes and labelled arrows.
 
-import { h } from "./dom.js";
-import { openEntity } from "./sources.js";
+import { get } from "./api.js";
+import { button, h } from "./dom.js";
+import { openEntity } from "./entity.js";
 
-const MOST_ACROSS = 7;
 const RELATIONS = {
   xIntent: "wanted", xNeed: "needed", xAttr: "is seen as", xWant: "then wants",
   xReact: "then feels", xEffect: "as a result", oWant: "others want", oReact: "others feel",
@@ -17,27 +17,28 @@ const bare = (name) => name.replace(/^(the|an?|…) /i, "").toLowerCase();
 const node = (text) => h("li", {}, h("span.node", {}, text));
 const edge = (label, back) =>
   h(back ? "li.edge.back" : "li.edge", back ? { ariaLabel: `${label}, read backwards` } : {}, label);
-const chain = (parts) =>
-  h(parts.length <= MOST_ACROSS ? "ol.path.short" : "ol.path", { ariaLabel: "Path" }, parts);
+const chain = (parts) => h("ol.path", { ariaLabel: "Path" }, parts);
+
+/** A part of a sentence need not be an entity, and only one that is gets a button. */
+async function entityNode(text) {
+  const [found] = await get("entities", { name: text.replace(/^… |…$/g, ""), limit: 1 }).catch(() => []);
+  return found ? h("li", {}, button("node", text, () => openEntity(found.entity))) : node(text);
+}
 
 /** Each link is "subject → relation → object". One that touches the last one's end goes on from it. */
-export function linkGraph(path, corpus) {
-  const entity = (name) => {
-    const onclick = () => openEntity(name.replace(/^… |…$/g, ""), corpus);
-    return h("li", {}, h("button.node", { onclick, title: "Open this entity" }, name));
-  };
+export function linkGraph(steps) {
   const chains = [];
   let last = null;
-  for (const step of path.steps.filter(({ relation }) => relation === "link")) {
+  for (const step of steps.filter(({ relation }) => relation === "link")) {
     const [start, ...rest] = step.text.split(" → ");
     const end = rest.pop();
     const back = end !== undefined && bare(end) === last;
     const [from, to] = back ? [end, start] : [start, end];
-    if (bare(from) !== last) chains.push([entity(from)]);
-    if (to) chains.at(-1).push(edge(rest.join(" ") || "mentions", back), entity(to));
+    if (bare(from) !== last) chains.push([entityNode(from)]);
+    if (to) chains.at(-1).push(edge(rest.join(" ") || "mentions", back), entityNode(to));
     last = bare(to ?? from);
   }
-  return chains.map(chain);
+  return Promise.all(chains.map(async (parts) => chain(await Promise.all(parts))));
 }
 
 /** From the situation, through inferences or sentences, to a choice. */
@@ -46,5 +47,5 @@ export function stepGraph(start, steps, choice) {
   for (const step of steps) {
     parts.push(edge(step.source ? "finds" : (RELATIONS[step.relation] ?? step.relation)), node(step.text));
   }
-  return chain(choice ? [...parts, edge("supports"), node(choice)] : parts);
+  return chain([...parts, edge("supports"), node(choice)]);
 }

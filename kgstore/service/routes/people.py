@@ -112,6 +112,13 @@ async def graph(request: Request, id: Id, corpus: shapes.Name | None = None) -> 
     return call.reply(await call.read(lambda store: store.graph(call.history(store).graph(id))))
 
 
+@router.get("/questions/{id:path}", response_model=Asked, dependencies=[READ])
+async def history_entry(request: Request, id: Id, corpus: shapes.Name | None = None) -> Response:
+    """Give one entry of the caller's history, which says if the documents have changed since."""
+    call = Call(request, corpus)
+    return call.reply(await call.read(lambda store: call.history(store, narrow=True).question(id)))
+
+
 def described(request: Request, caller: Token) -> shapes.Me:
     return shapes.Me(
         name=caller.name,
