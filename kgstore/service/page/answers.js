@@ -64,7 +64,8 @@ function unsure(found, forms) {
 
 /** A question over the whole corpus: the rows that were counted, each with a quote. */
 function counted({ answer, outcome: kind, working, table: { rows, cypher } }) {
-  const columns = Object.keys(rows[0] ?? {}).filter((name) => name in COLUMNS && rows.some((row) => row[name]));
+  const tells = (name) => rows.some((row) => row[name] && (name !== "type" || row.type !== rows[0].type));
+  const columns = Object.keys(rows[0] ?? {}).filter((name) => name in COLUMNS && tells(name));
   const shown = { entity: entityButton, type: capital, date, sentences: number, documents: number, document: String };
   const cell = (row, name) => {
     const element = h("td", {}, row[name] && shown[name](row[name]));

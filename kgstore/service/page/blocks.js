@@ -10,10 +10,11 @@ export const rowText = (cells) => cells.join(" | ").trim();
 /** By a line's text, what these sentences show it to be. Text alone does not tell code from prose. */
 export function formsOf(sentences) {
   const forms = new Map();
-  for (const { form, text, cells, columns = [] } of sentences) {
+  for (const { form, text, cells, columns = [], section } of sentences) {
     if (form === "code") for (const line of text.split("\n")) forms.set(line.trim(), { kind: "code" });
     if (!cells) continue;
     const names = columns.map((name) => name.replaceAll(" > ", " "));
+    if (section) forms.set(section, { kind: "row", span: cells.length });
     forms.set(rowText(cells), { kind: "row", cells });
     if (names.some(Boolean)) forms.set(rowText(names), { kind: "row", cells: names, isHead: true });
   }
@@ -33,7 +34,7 @@ export function blocks(text, forms = new Map(), marks = []) {
 
 function lineOf(text, forms, neighbours) {
   const known = text.trim() && forms.get(text.trim());
-  if (known) return { ...known, text };
+  if (known && (!known.span || forms.get(neighbours[1]?.trim())?.cells)) return { ...known, text };
   const [, indent, marker, words] = text.match(ITEM) ?? [];
   if (marker) return { kind: "item", text: words, marker, depth: indent.length };
   const isRow = text.includes(" | ") && neighbours.some((other) => other?.includes(" | "));
@@ -62,7 +63,8 @@ function list(items, marks) {
   }));
 }
 
-function row({ text, cells, isHead }, marks) {
+function row({ text, cells, isHead, span }, marks) {
+  if (span) return h("tr", {}, h("td.section", { colSpan: span }, text.replaceAll(" > ", " › ")));
   const isMarked = !isHead && marks.includes(text.trim());
   return h("tr", {}, cells.map((cell) => {
     const content = isMarked && cell ? h("mark", {}, inline(cell)) : inline(cell);

@@ -68,7 +68,7 @@ function restart() {
 function drawState() {
   byId("welcome").hidden = turns.length > 0;
   byId("restart").hidden = !turns.length;
-  byId("question").placeholder = turns.length ? "Ask a follow-up, or something new" : "Ask a question";
+  byId("question").placeholder = turns.length ? "Ask a follow-up" : "Ask a question";
 }
 
 async function welcome() {

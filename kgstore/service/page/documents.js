@@ -18,7 +18,7 @@ const list = paged(byId("documents-list"), {
   async load(page) {
     const found = await call("GET", "documents", { query: { ...page, search: search.value, failed_first: true } });
     clearTimeout(timer);
-    if (found.counts.queued + found.counts.extracting) timer = setTimeout(refresh, BUSY_MILLISECONDS);
+    if (found.counts.queued + found.counts.extracting) timer = setTimeout(poll, BUSY_MILLISECONDS);
     return { ...found, search: search.value };
   },
   draw(found, { total, counts: { queued, extracting, failed } }) {
@@ -60,7 +60,7 @@ async function removed(route, said) {
   emit("changed");
 }
 
-const refresh = () => isShown(search) && list.refresh();
+const poll = () => isShown(search) && list.poll();
 export const show = list.refresh;
 
 export function clear() {
@@ -70,4 +70,5 @@ export function clear() {
 }
 
 onTyping(search, list.fromStart);
-for (const event of ["tick", "changed", "arrived"]) addEventListener(event, refresh);
+addEventListener("tick", poll);
+for (const event of ["changed", "arrived"]) addEventListener(event, () => isShown(search) && list.refresh());

@@ -12,6 +12,7 @@ export function paged(element, { name, limit, load, draw }) {
     if (!element.hasChildNodes()) fill(element, waiting("Loading…"));
     const page = await load({ offset, limit }).catch((error) => error);
     if (turn !== own) return;
+    turn = null;
     if (offset && offset >= page.total) return go(Math.max(0, limit * Math.ceil(page.total / limit - 1)));
     const text = JSON.stringify([offset, page, page.message]);
     if (text === shown) return; // or a click under way would be lost
@@ -40,7 +41,8 @@ export function paged(element, { name, limit, load, draw }) {
     fill(element);
   }
 
-  return { refresh, clear, fromStart: () => go(0) };
+  // A poll leaves a load under way alone, or a slow service would never be heard.
+  return { refresh, clear, fromStart: () => go(0), poll: () => turn || refresh() };
 }
 
 export const rows = (items, draw, none) => (items.length ? h("ul.rows", {}, items.map(draw)) : h("p.none", {}, none));

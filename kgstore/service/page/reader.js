@@ -33,8 +33,10 @@ export const openDocument = (cited) =>
     return [
       h("div.row.wrap", {},
         h("small.grow", {}, dotted(about.title, about.date && date(about.date), about.version && `Version ${about.version}`)),
-        isPdf && toggle,
-        about.uploaded && button("plain", "Download", action(trouble, () => downloadOriginal(cited.source))),
+        h("div.row", {},
+          isPdf && toggle,
+          about.uploaded && button("plain", "Download", action(trouble, () => downloadOriginal(cited.source))),
+        ),
       ),
       trouble,
       view,
@@ -97,11 +99,12 @@ function stretch({ passages, offset, total }, read, cited, isAtQuote) {
     draw();
   }));
   const draw = () => {
-    const [marks, end] = [marksIn(passages, cited), offset + passages.length];
+    const [shown, end] = [withWholeTables(passages), offset + passages.length];
+    const marks = marksIn(shown, cited);
     redraw(text,
       offset > 0 && more("Show earlier text", Math.max(0, offset - FURTHER), offset),
-      passages.map((passage, n) => [
-        passage.heading && passage.heading !== passages[n - 1]?.heading && h("h3", {}, passage.heading.replaceAll(" > ", " › ")),
+      shown.map((passage, n) => [
+        passage.heading && passage.heading !== shown[n - 1]?.heading && h("h3", {}, passage.heading.replaceAll(" > ", " › ")),
         blocks(passage.text, formsOf(passage.sentences), marks[n]),
       ]),
       end < total && more("Show later text", end, end + FURTHER),
@@ -111,6 +114,22 @@ function stretch({ passages, offset, total }, read, cited, isAtQuote) {
   const mark = text.querySelector("mark");
   if (isAtQuote) requestAnimationFrame(() => mark?.scrollIntoView({ block: "center" }));
   return [isAtQuote && !mark && h("p.notice", {}, "The quote is not at this place now. The document may have changed."), text, trouble];
+}
+
+/** A long table is stored as several passages, each of which repeats its caption and headers. */
+function withWholeTables(passages) {
+  const joined = [];
+  for (const passage of passages) {
+    const [above, first] = [joined.at(-1)?.sentences.at(-1), passage.sentences[0]];
+    const goesOn = first.cells && above?.block === first.block && String(above.columns) === String(first.columns);
+    const lines = passage.text.split("\n");
+    const start = goesOn ? lines.indexOf((first.section !== above.section && first.section) || rowText(first.cells)) : -1;
+    const before = start >= 0 && joined.pop();
+    joined.push(before
+      ? { ...before, text: [before.text, ...lines.slice(start)].join("\n"), sentences: [...before.sentences, ...passage.sentences] }
+      : passage);
+  }
+  return joined;
 }
 
 /** For each passage, the lines of its sentences that are quoted. Each part of the quote counts once. */
