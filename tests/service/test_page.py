@@ -194,9 +194,7 @@ def test_a_conversation_has_follow_ups_and_filters_and_is_reopened_with_them(vis
     expect(page.get_by_role("article")).to_have_count(2)
     expect(user.ask(ROME, anew=False)).to_contain_text("Not found")
     absent = colour(user.card.locator(".outcome"))
-    expect(user.ask("Do we pay for jury duty, and how are claims paid?")).to_contain_text(
-        "No sure answer"
-    )
+    expect(user.ask("What does the Velm pump cost in Tokyo?")).to_contain_text("No sure answer")
     assert len({sure, absent, colour(user.card.locator(".outcome"))}) == 3
 
     user.unfold("Filters")
@@ -228,6 +226,7 @@ def test_steps_tables_and_code_look_like_what_they_are(visit):
     card = user.ask("How do I back up the controller?", anew=False)
     assert card.locator("pre").first.inner_text() == "ctl dump | gzip > a.gz\nctl list | sort"
     expect(card.get_by_role("table")).to_have_count(0)
+    expect(card.locator(".outcome")).to_be_in_viewport()
     user.look("blocks")
 
     for name, reply in outcomes.REPLIES.items():
@@ -491,7 +490,7 @@ def test_a_taken_name_is_asked_about_and_a_bad_replacement_costs_nothing(api, vi
 
     user.drop({"fees.jsonl": "no JSON"})
     user.press("Replace fees.jsonl")
-    expect(user.tray).to_contain_text("The earlier version is still in use.")
+    expect(user.tray).to_contain_text("earlier version is kept")
     user.press("Dismiss the failure of fees.jsonl")
     expect(user.button("Remove fees.jsonl")).to_be_visible()
     assert original(api, "fees.jsonl") == first
@@ -528,6 +527,13 @@ def test_files_go_where_they_were_dropped_and_failures_come_first(api, visit):
 
 def test_a_reload_during_an_upload_warns_and_names_what_did_not_arrive(visit):
     user, warnings = visit("other"), []
+    user.page.route(re.compile("/v1/documents/"), lambda route: route.abort(), times=1)
+    user.drop({"one.gif": "GIF"})
+    expect(user.tray).to_contain_text("The connection was lost")
+    user.press("Send again")
+    expect(user.tray).to_contain_text("this type cannot be read")
+    user.press("Close the summary")
+
     user.hold_uploads()
     user.page.get_by_role("heading", name="kgstore").click()  # a browser warns only after a gesture
     user.drop({"one.txt": "Words.", "two.txt": "Words."})

@@ -39,7 +39,6 @@ function item(found) {
       stored ? button("link", name, () => openDocument({ source: name })) : h("span", {}, name),
       h("small", {}, STATES[state] ?? dotted("Ready", facts)),
       notes.map((note) => h(failed ? "small.error" : "small", {}, plain(note))),
-      failed && stored && h("small", {}, "The earlier version is still in use."),
       state === "extracting" && h("progress", { ariaLabel: `Indexing ${name}`, ...(progress ? { value: progress } : {}) }),
       trouble,
     ),

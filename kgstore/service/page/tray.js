@@ -29,15 +29,15 @@ export function draw() {
   shown = text;
   const unsent = inState("unsent");
   redraw(byId("tray-problems"),
-    (failed.length || taken.length || renamed.length) && h("ul.rows", { tabIndex: 0, ariaLabel: "Files that need a look" },
-      failed.map((upload) => row(upload, h("small.error", {}, upload.reason))),
-      taken.map((upload) => row(upload, h("small", {}, takenBy(upload)), choices([upload], upload.name))),
-      renamed.map((upload) => row(upload, h("small", {}, "Both are kept. This is the new one's name."))),
-    ),
-    taken.length > 1 && h("div.row.wrap", {}, h("span.grow", {}, `For all ${number(taken.length)} names:`), choices(taken, "all")),
+    list("Not added", failed.map((upload) => row(upload, h("small.error", {}, upload.reason)))),
     unsent.length && button("plain", "Send again", () => sendAll(unsent)),
+    list("Names already taken", taken.map((upload) => row(upload, h("small", {}, takenBy(upload)), choices([upload], upload.name)))),
+    taken.length > 1 && h("div.row.wrap", {}, h("span.grow", {}, `For all ${number(taken.length)} names:`), choices(taken, "all")),
+    list("Renamed", renamed.map((upload) => row(upload, h("small", {}, "Both are kept. This is the new one's name.")))),
   );
 }
+
+const list = (ariaLabel, rows) => rows.length && h("ul.rows", { tabIndex: 0, ariaLabel }, rows);
 
 const takenBy = ({ replaceable }) =>
   `A document of this name is already there.${replaceable ? "" : " It was not uploaded, so it cannot be replaced here."}`;

@@ -70,7 +70,7 @@ export class Turn {
       this.run(shown);
     } else {
       const again = button("link", "Get today's answer", () => this.run(shown));
-      fill(this.#notice, h("p.notice", { role: "status" }, "The documents have changed since this answer, so it may be out of date. ", again));
+      fill(this.#notice, h("p.notice.stale", { role: "status" }, "The documents have changed since this answer, so it may be out of date. ", again));
     }
     return true;
   }

@@ -81,9 +81,8 @@ async function settle(corpus, own) {
   if (counts.queued || own.every((upload) => upload.state === state)) return;
   const failures = counts.failed ? await get("documents", { corpus, state: "failed" }) : [];
   for (const upload of own) {
-    const { notes, stored } = failures.find(({ name }) => name === upload.name) ?? {};
-    const reason = notes && [...notes.map(plain), stored ? "The earlier version is still in use." : ""].join(" ");
-    Object.assign(upload, notes ? { state: "failed", reason } : { state });
+    const notes = failures.find(({ name }) => name === upload.name)?.notes;
+    Object.assign(upload, notes ? { state: "failed", reason: notes.map(plain).join(" ") } : { state });
   }
   emit("uploads");
   emit("changed");

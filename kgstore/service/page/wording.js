@@ -17,11 +17,12 @@ export function date(stated) {
   return Number.isNaN(Date.parse(stated)) ? stated : new Date(stated).toLocaleDateString("en-GB", { ...shown, timeZone: "UTC" });
 }
 
+const LIBRARYS_WORDS = /(is no [\w -]+ file) \(.*\)\./;
 const FOR_A_TERMINAL = /`(kgstore|pip) |\s--[a-z]|\b(KGSTORE|OPENAI|NEO4J)_[A-Z]/;
 
 /** The service says the cause first, and then what to do, which may be for a terminal. */
 export function plain(message) {
-  const [cause, ...advice] = message.split(/(?<=\.)\s+(?=[A-Z`])/);
+  const [cause, ...advice] = message.replace(LIBRARYS_WORDS, "$1.").split(/(?<=\.)\s+(?=[A-Z`])|\n/);
   const kept = advice.filter((sentence) => !FOR_A_TERMINAL.test(sentence));
   if (advice.some((sentence) => sentence.includes("--encoding"))) kept.push("Save it as UTF-8, and add it again.");
   return [cause, ...kept].join(" ");
