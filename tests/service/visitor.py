@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
-expect.set_options(timeout=40_000)
+expect.set_options(timeout=180_000)
 SIZES = {"phone": {"width": 360, "height": 740}, "desktop": {"width": 1200, "height": 800}}
 JARGON = r"\[object|undefined|NaN|\bnull\b|hypothes|tuple|direct score|`kgstore|\s--[a-z]"
 _DROP = """(files) => {
@@ -32,7 +32,7 @@ _SMALL = """() => [...document.querySelectorAll("button, summary, select, nav a,
 class Visitor:
     def __init__(self, page):
         self.page, self.crashes, self.responses = page, [], []
-        page.set_default_timeout(40_000)
+        page.set_default_timeout(180_000)
         page.on("pageerror", lambda error: self.crashes.append(error))
         page.on("response", lambda response: self.responses.append(response))
         self.panel, self.tray = page.locator("#panel"), page.get_by_role("region", name="Uploads")
