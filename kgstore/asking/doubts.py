@@ -10,7 +10,7 @@ from kgstore.asking.library import Library
 from kgstore.asking.query import Query
 from kgstore.asking.quotes import Scores
 from kgstore.asking.reading import Asked, context_of
-from kgstore.asking.wording import ITEMS, PROCEDURE, is_name, is_twofold
+from kgstore.asking.wording import ITEMS, PROCEDURE, is_name, is_twofold, role_in
 from kgstore.values.asking import (
     BLOCK,
     COMPARISON,
@@ -53,6 +53,7 @@ def with_doubts(
     # With a filter, the user may well have meant the older version.
     stale = {c.key for c in walk.candidates if c.scores["stale"] and not query.focus.filters}
     listed = {hop.sentence.key for r in readings if r.outcome == LIST for hop in r.hops}
+    missing = {word.lower() for word in query.remarks.missing}
     compares, doubted = comparisons.wants_order(asked.masked), []
     for reading in readings:
         scores, keys = dict(reading.scores), [hop.sentence.key for hop in reading.hops]
@@ -67,13 +68,14 @@ def with_doubts(
             scores.setdefault("quoted", max(likely.get(key, 0.0) for key in keys))
         if reading.way == VERDICT and not reading.level:
             scores |= {"central": scores["quoted"], "denies": float(reading.answer == NO)}
-            scores["silent"] = scores["denies"] * bool(query.remarks.missing)
+            scores["silent"] = scores["denies"] * bool(missing)
         elif reading.way in (BLOCK, DATED):
             scores["unsaid"] = scores["far"]
             scores["listed"] = float(kind == ITEMS and reading.outcome == LIST)
         elif reading.way in (PASSAGE, PATH, STEPS):
             scores |= {
                 "short": short,
+                "silent": float(not missing.isdisjoint(role_in(query.question)[-1:])),
                 "sure": short * scores["margin"],
                 "lead": max(0.0, scores["margin"]),
                 "lone": float(reading.way != PASSAGE and not reading.level),

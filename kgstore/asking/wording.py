@@ -28,7 +28,13 @@ _ITEMS = re.compile(
     r"^(?:list|name)\b|\b(?:what|which|who) (?:are|were)\b|\b(?:all|list of) the\b"
     r"|\bwhat (?:do|does|did|must|should) .*\b(?:do|need|include|cover|contain)\b"
 )
-_TWOFOLD = re.compile(rf"\b(?:{_WH})\b.* (?:and|or) (?:{_WH}|(?:can|do|should) (?:i|we))\b")
+_TWOFOLD = re.compile(
+    rf"(?:\b(?:{_WH})|^(?:{'|'.join(english.AUXILIARIES)}))\b.* (?:and|or) "
+    rf"(?:{_WH}|(?:can|do|should) (?:i|we))\b"
+)
+_ROLE = re.compile(
+    r"\bwho (?:is|was|are|were) (?:the|our|my|.*?['’]s) (.+?)(?: (?:of|at|for|in) |\W*$)"
+)
 _WHICH = re.compile(r"\b(?:what|which) ([a-z-]+(?: [a-z-]+){1,3})")
 
 
@@ -87,6 +93,11 @@ def is_personal(question: str) -> bool:
 def is_twofold(question: str) -> bool:
     """It asks two things, and one claim would answer half."""
     return bool(_TWOFOLD.search(question.lower())) or question.count("?") > 1
+
+
+def role_in(question: str) -> list[str]:
+    """The words of "acting treasurer", in "Who is the acting treasurer of the club?"."""
+    return found[1].split() if (found := _ROLE.search(question.lower())) else []
 
 
 def _asks_for_plural(text: str) -> bool:

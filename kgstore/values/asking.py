@@ -223,7 +223,7 @@ class ReadingWeights(NamedTuple):
         "quoted": 0.51,
         "central": 4.57,
         "denies": -1.04,
-        "silent": -2.0,
+        "silent": -6.0,
         "unsaid": -1.74,
         "numbered": 2.0,
         "listed": 1.9,

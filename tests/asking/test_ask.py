@@ -62,6 +62,7 @@ def test_each_kind_of_question(plant, tmp_path):
         "Are Harn Works and Tessel Engineering in the same city?": "no",
         "How much does the Kessa pump weigh?": None,
         "Who built the Kessa pump?": None,
+        "Who is the treasurer of Harn Works?": None,
         "Does the Orla pump need oil?": None,
         "When did the Roman Empire fall?": None,
         "?": None,

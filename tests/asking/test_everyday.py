@@ -39,6 +39,7 @@ FILES = {
     + "".join(f"- {desk}\n" for desk in GUESTS),
     "office/depots.md": "# Depots\n\nOur depots are described below.\n\n"
     "## Kemi\n\nIt opens at six.\n\n## Rauma\n\nIt has a crane.\n",
+    "office/claims.md": "# Claims\n\nWe do not pay speeding fines. Claims are paid monthly.\n",
     "office/jobs.md": "A career here begins with a trial.\n",
     "minutes.md": "# Minutes\n\n## 2024-02-05\n\nThe board approved the new logo.\n\n"
     "## 2024-09-02\n\nThe board rejected the merger with Tessel.\n",
@@ -112,7 +113,12 @@ def test_each_grain_of_reply(database, team):
     far = store.ask("What is the capital of Australia?")
     assert (far.outcome, far.answer, far.citations) == ("none", None, ())
 
-    assert store.ask("do we get paid holiday for jury duty").outcome == "excerpt"
+    for unsaid in (
+        "do we get paid holiday for jury duty",
+        "Do we pay for jury duty?",
+        "Do we pay speeding fines, and how are claims paid?",
+    ):
+        assert store.ask(unsaid).outcome == "excerpt", unsaid
     glued = store.search("what did the board do in FY2024 or FY2031 for each carer")
     assert glued.corrected == {"FY2024": "FY 2024"}
 
