@@ -96,7 +96,7 @@ def test_links_and_options_exist(page):
     for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text()):
         assert (page.parent / target).exists(), target
     for arguments in commands(page, "console"):
-        line = " ".join(["kgstore", *arguments])
+        line = " ".join(["kgstore", *arguments, ""])
         (command,) = (command for name, command in all_commands() if line.startswith(name + " "))
         known = {option for parameter in command.params for option in parameter.opts}
         assert {argument for argument in arguments if argument.startswith("-")} <= known
