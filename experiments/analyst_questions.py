@@ -36,5 +36,6 @@ with KGStore() as opened:
         missed = [own[0] for own in case["rows"] if not any(row & set(own) for row in rows)]
         right, given = right + len(good), given + len(good) + len(extra)
         found, wanted = found + len(case["rows"]) - len(missed), wanted + len(case["rows"])
-        print(f"{case['question']}: {len(good)} right, extra {[min(r, key=str) for r in extra]}, missed {missed}")
+        spare = [min(row, key=str) for row in extra]
+        print(f"{case['question']}: {len(good)} right, extra {spare}, missed {missed}")
 print(f"precision {right} of {given}, recall {found} of {wanted}")

@@ -24,7 +24,8 @@ ORDER BY name, text, reason
 REFERENCES = """
 MATCH (p)-[place:HAS_SENTENCE]->(s)-[edge:REFERS_TO]->(entity:Entity {corpus: $corpus})
 RETURN edge.text AS text, entity.name AS name, coalesce(edge.reason, '') AS reason,
-  [s.text] AS uses, [(p)-[e:HAS_SENTENCE]->(o) WHERE e.position = place.position - 1 | o.text] AS others
+  [s.text] AS uses,
+  [(p)-[e:HAS_SENTENCE]->(o) WHERE e.position = place.position - 1 | o.text] AS others
 ORDER BY s.kg_key, text
 """
 CONTEXT = 110

@@ -1,5 +1,6 @@
 """The public names. `__init__.py` reads this list, as type checkers do."""
 
+from .analysis.entities import Entities as Entities
 from .analysis.explanation import Explanation as Explanation
 from .analysis.history import History as History
 from .api import KGStore as KGStore
@@ -24,6 +25,7 @@ from .values.contents import Page as Page
 from .values.contents import Passage as Passage
 from .values.contents import Picture as Picture
 from .values.contents import Section as Section
+from .values.entities import Correction as Correction
 from .values.history import Asked as Asked
 from .values.history import Mark as Mark
 from .values.history import Quote as Quote
@@ -44,6 +46,4 @@ from .values.results import Choice as Choice
 from .values.results import Path as Path
 from .values.results import Result as Result
 from .values.results import Step as Step
-from .values.entities import Correction as Correction
 from .values.surveys import Table as Table
-from .analysis.entities import Entities as Entities

@@ -259,7 +259,8 @@ def _add_exploring(server: MCPServer, run: _Runner, *, cypher: bool) -> None:
         """Run read-only Cypher on the graph:
         (:Corpus {name})-[:HAS_DOCUMENT]->(:Document {source})-[:HAS_PASSAGE]->
         (:Passage {title, heading, page})-[:HAS_SENTENCE]->(:Sentence {text, source, line, page}),
-        (:Sentence)-[:MENTIONS]->(:Entity {name, type, aliases}), (:Passage)-[:DESCRIBES]->(:Entity),
+        (:Sentence)-[:MENTIONS]->(:Entity {name, type, aliases}),
+        (:Passage)-[:DESCRIBES]->(:Entity),
         (:Sentence)-[:STATES]->(:Predicate {text, tuple})-[:SUBJ|OBJ|TIME|LOC]->(:Term {text}).
         Return properties, since whole nodes may hold long vectors. To page, use ORDER BY."""
         if not cypher:

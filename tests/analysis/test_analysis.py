@@ -86,7 +86,9 @@ def test_named_queries(database, both_kinds, small):
     assert {row["change"] for row in run("changes", **both)} == {"added", "removed"}
     cli("corpus", "extract", "--corpus", "plant")
     drawn = run("entity-graph", corpus="plant")
-    assert "Harn Works" in str([row["entity"] for row in drawn]) and any(row["paths"] for row in drawn)
+    assert "Harn Works" in str([row["entity"] for row in drawn]) and any(
+        row["paths"] for row in drawn
+    )
     assert run("main-entities") and run("shared-entities", limit="0") == []
     assert "measures" in run("similar-predicates", text="A barometer; measures; air")[0]["similar"]
     weakest = [row["best_bm25"] for row in run("weak-support")]

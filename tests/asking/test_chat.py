@@ -4,12 +4,13 @@ import json
 import threading
 
 import pytest
-from chat_server import KEY, chat_server, delta, failing, saying
 
 from kgstore import InputError, OpenQuestion, SetupError
 from kgstore.asking import chat, drafts
 from kgstore.asking.prompt import Shown, prompt, tokens
 from kgstore.values.documents import Sentence, StoredPassage
+
+from chat_server import KEY, chat_server, delta, failing, saying
 
 WHOLE = 200, json.dumps({"choices": [{"message": {"content": "Hello."}}]})
 

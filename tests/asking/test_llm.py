@@ -9,13 +9,13 @@ import time
 from pathlib import Path
 
 import pytest
-from chat_server import chat_server, failing, saying
 
 from kgstore import BuildOptions, KGStore
 from kgstore.asking import chat, writing
 from kgstore.runtime import hub
 from kgstore.values.reply_text import reply_text
 
+from chat_server import chat_server, failing, saying
 from conftest import EXAMPLES, cli, cli_json, snapshot
 from serving import serving
 

@@ -10,7 +10,6 @@ from io import BytesIO
 from urllib.parse import quote, urlsplit
 
 import pytest
-from chat_server import chat_server, failing, saying
 from chromium import launched
 from playwright.sync_api import expect
 from reportlab.pdfgen.canvas import Canvas
@@ -22,6 +21,7 @@ from kgstore.store.database import Database, Login
 from kgstore.store.migrations.upgrade import run_pending_steps
 
 import outcomes
+from chat_server import chat_server, failing, saying
 from conftest import EXAMPLES, raw, wipe
 from serving import CHAIR, Caller, serving
 
