@@ -1,6 +1,6 @@
 // An `editor` that is still there was interrupted, perhaps in a `removal`.
 // With no $index, a new corpus takes the lowest number that is free.
-WITH COLLECT { MATCH (other:Corpus) RETURN other.index } AS taken
+WITH COLLECT { MATCH (other:Corpus) WHERE other.index IS NOT NULL RETURN other.index } AS taken
 WITH head([n IN range(0, size(taken)) WHERE NOT toString(n) IN taken | toString(n)]) AS free
 MERGE (corpus:Corpus {kg_key: $corpus})
 ON CREATE SET corpus += {
