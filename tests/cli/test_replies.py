@@ -20,7 +20,7 @@ from outcomes import REPLIES
 def store(monkeypatch):
     """It gives its `replies` in turn, and keeps what it was `asked`."""
 
-    def answer(question, *_):
+    def answer(question, *_, on_draft=None):
         fake.asked.append(question.question if isinstance(question, Request) else question)
         return fake.replies.pop(0)
 
