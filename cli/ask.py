@@ -71,8 +71,7 @@ def ask(as_json: bool, as_csv: bool, cypher: bool, no_store: bool, **given: Any)
         for question in tracked(questions, "Asking", "question"):
             request = asking(question)
             if given["text"] not in (None, "-"):
-                more = "" if no_store else f"More: kgstore explain {question.id}"
-                _shown(store, request, as_json, below=more)
+                _shown(store, request, as_json, more=not no_store)
             elif as_json:
                 show_json(store.ask(request).to_dict())
             else:  # whole, since a progress bar shares the screen
@@ -115,13 +114,14 @@ def search(top: int, cypher: bool, as_json: bool, **given: Any) -> None:
             _show_passages(found.passages)
 
 
-def _shown(store: KGStore, request: Request, as_json: bool, below: str = "") -> Reply:
+def _shown(store: KGStore, request: Request, as_json: bool, more: bool = False) -> Reply:
     """What a language model writes is printed as it comes."""
     if as_json:
         show_json((reply := store.ask(request)).to_dict())
         return reply
     with GrowingText() as text:
         reply = store.ask(request, on_draft=text.draft)
+        below = f"More: kgstore explain {reply.id}" if more else ""
         text.end(f"{reply_text(reply)}\n{below}")
     return reply
 
