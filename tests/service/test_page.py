@@ -194,7 +194,7 @@ def test_a_conversation_has_follow_ups_and_filters_and_is_reopened_with_them(vis
     expect(page.get_by_role("article")).to_have_count(2)
     expect(user.ask(ROME, anew=False)).to_contain_text("Not found")
     absent = colour(user.card.locator(".outcome"))
-    expect(user.ask("What does the Velm pump cost in Tokyo?")).to_contain_text("No sure answer")
+    expect(user.ask("Who is the treasurer of Harn Works?")).to_contain_text("No sure answer")
     assert len({sure, absent, colour(user.card.locator(".outcome"))}) == 3
 
     user.unfold("Filters")
