@@ -12,7 +12,7 @@ MATCH (document)-[holds:HAS_PASSAGE]->(passage)
 MATCH (passage)-[:HAS_SENTENCE*0..1]->(owner)-[edge:MENTIONS|DESCRIBES]->(entity)
 WHERE $type IN ['*', entity.type]
 // A passage counts once. Things with a type count most, and headings, flags and terms least.
-WITH entity, document, passage, count(DISTINCT owner) AS sentences, max(CASE
+WITH entity, document, passage, count(DISTINCT nullIf(owner, passage)) AS sentences, max(CASE
   WHEN edge:DESCRIBES THEN 0.01 * edge.score
   WHEN entity.type <> 'other' THEN 1.0
   WHEN entity.votes IS NOT NULL THEN 0.2
