@@ -17,7 +17,7 @@ from neo4j.exceptions import ConnectionAcquisitionTimeoutError, ServiceUnavailab
 from kgstore.core.errors import brief
 
 SILENT_SECONDS = 15
-_TICK_SECONDS = 1.0
+_TICK_SECONDS, _PARTING_SECONDS = 1.0, 2.0
 _BUSY_SECONDS = 0.5
 """Of CPU time, within one silence. An idle Java uses less."""
 _BUSY_SILENCES = 8
@@ -53,10 +53,13 @@ class Watchdog:
         self._still: dict[str, int] = {}
         """For how many ticks each of our transactions has waited on the very same state."""
         self._closed = threading.Event()
-        threading.Thread(target=self._watch, name="watchdog", daemon=True).start()
+        self._thread = threading.Thread(target=self._watch, name="watchdog", daemon=True)
+        self._thread.start()
 
     def close(self) -> None:
+        """A probe gets a moment to end, as the driver may fail to close a connection in use."""
         self._closed.set()
+        self._thread.join(0 if self.frozen else _PARTING_SECONDS)
 
     def is_busy(self) -> bool:
         """Whether a server that takes no connection is computing just now."""
