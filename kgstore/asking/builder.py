@@ -23,6 +23,7 @@ from kgstore.asking.wording import (
     ITEMS,
     KEYWORDS,
     is_personal,
+    is_twofold,
     kind_of,
     recased,
 )
@@ -68,6 +69,8 @@ def build(question: OpenQuestion, walker: Walker, options: BuildOptions) -> Open
     likely = quotes.likeliest_sentences(scores, own)
     others = _further_readings(asked, kind, quoted, likely, library, bool(weighed))
     found = [*marked, *weighed, *others]
+    if is_twofold(query.question):  # a bare yes or no would not say which half it is for
+        found = [reading for reading in found if reading.way != VERDICT]
     remarks = query.remarks._replace(missing=missing_words(query.question, walk.absent))
     query = query._replace(remarks=remarks)
     readings = _pooled(with_doubts(asked, query, kind, found, scores, likely, library))

@@ -59,7 +59,8 @@ class Watchdog:
     def close(self) -> None:
         """A probe gets a moment to end, as the driver may fail to close a connection in use."""
         self._closed.set()
-        self._thread.join(0 if self.frozen else _PARTING_SECONDS)
+        if not self.frozen:
+            self._thread.join(_PARTING_SECONDS)
 
     def is_busy(self) -> bool:
         """Whether a server that takes no connection is computing just now."""
