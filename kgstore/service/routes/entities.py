@@ -125,7 +125,12 @@ async def retype_entity(request: Request, body: Retype) -> Response:
     return await _corrected(request, body, body.name, lambda own: own.retype(body.name, body.type))
 
 
-@router.get("/corrections", response_model=list[Row], dependencies=[READ])
+@router.get(
+    "/corrections",
+    response_model=list[Row],
+    responses={200: {"content": {"text/csv": {}}}},
+    dependencies=[READ],
+)
 async def corrections(
     request: Request, corpus: shapes.Name | None = None, csv: bool = False
 ) -> Response:
