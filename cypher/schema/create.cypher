@@ -6,7 +6,7 @@ CREATE CONSTRAINT kgstore_context IF NOT EXISTS FOR (n:Context) REQUIRE n.kg_key
 CREATE CONSTRAINT kgstore_inference IF NOT EXISTS FOR (n:Inference) REQUIRE n.kg_key IS UNIQUE;
 CREATE INDEX kgstore_question_id IF NOT EXISTS FOR (n:Question) ON (n.id);
 CREATE FULLTEXT INDEX kgstore_situations IF NOT EXISTS FOR (n:Context|Inference) ON EACH [n.text]
-OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}};
+OPTIONS {indexConfig: {`fulltext.analyzer`: 'english', `fulltext.eventually_consistent`: false}};
 CREATE CONSTRAINT kgstore_corpus IF NOT EXISTS FOR (n:Corpus) REQUIRE n.kg_key IS UNIQUE;
 CREATE CONSTRAINT kgstore_document IF NOT EXISTS FOR (n:Document) REQUIRE n.kg_key IS UNIQUE;
 CREATE CONSTRAINT kgstore_sentence IF NOT EXISTS FOR (n:Sentence) REQUIRE n.kg_key IS UNIQUE;

@@ -1,4 +1,7 @@
 // Marks the documents whose passages are all done, so that they need not be read again.
+MATCH (corpus:Corpus {kg_key: $corpus})
+REMOVE corpus.extracted_by
+WITH corpus
 UNWIND $rows AS row
 MATCH (document:Document {kg_key: row[0]})
 WHERE document.edition = row[1] AND document.sentences = COUNT {

@@ -34,7 +34,7 @@ def find(
         return walk._replace(scores={**walk.scores, OWN: walk.scores[method]})
     found = _reranked(query, walk, _shortlist(walk, max(_RERANKED, top)), library)
     scores, routes = queries.run_ranking(database, list(found.values()), walk.routes)
-    if method != DIRECT and (near := _neighbours(scores[OWN], asked, walk, library)):
+    if method != DIRECT and (near := _neighbours(scores[OWN], asked, library)):
         new = [passage for passage in near if passage.key not in found][:_NEIGHBOURS]
         for passage in (passage for passage in near if passage.key in found):
             found[passage.key].scores.update(passage.scores)
@@ -63,15 +63,13 @@ def _shortlist(walk: Walk, count: int) -> list[Candidate]:
     return chosen + [passage._replace(direct=False) for passage in others[:_STARTS]]
 
 
-def _neighbours(
-    shares: dict[str, float], asked: Row, walk: Walk, library: Library
-) -> list[Candidate]:
+def _neighbours(shares: dict[str, float], asked: Row, library: Library) -> list[Candidate]:
     own = library.parts.walk
     anchors = [
         {"key": key, "share": share, "leads_to": list(own(key)) if own else []}
         for key, share in likeliest(shares, _ANCHORS, _FAINT).items()
     ]
-    return queries.run_structure(library.walker.database, asked, walk, anchors, not own)
+    return queries.run_structure(library.walker.database, asked, anchors, not own)
 
 
 def _reranked(

@@ -21,7 +21,6 @@ from kgstore.store.connections import Connections
 from kgstore.store.corpus import Corpus, Document, current_editions, mark_reindexed
 from kgstore.store.database import Database
 from kgstore.store.drafts import drafts
-from kgstore.store.extracted import stored_vectors, vector_size
 from kgstore.store.migrations.corpus import into_passages
 from kgstore.values.documents import Layout, Sentence, StoredPassage
 from kgstore.values.science import Support
@@ -49,6 +48,7 @@ class ElasticIndex:
         )
         client = connect(connections)
         self._sentences = Requests(client, connections, name, lost)
+        # Format 2 kept a copy of the passages' words, which no removal may leave behind.
         self._passages = Requests(client, connections, f"{name}-passages", lost)
         self._outdated = corpus.outdated
 
@@ -73,39 +73,11 @@ class ElasticIndex:
         )
 
     def remove(self, editions: Sequence[str]) -> None:
-        self._passages.remove(editions)
+        self._passages.drop()
         self._sentences.remove(editions)
 
     def commit(self) -> None:
         self._sentences.refresh()
-
-    def add_extracted(self, documents: Sequence[Document]) -> None:
-        if not (dimensions := vector_size(self.database, self.corpus)):
-            return
-        if not self._passages.exists():
-            vector = {"type": "dense_vector", "index": True, "similarity": "cosine"}
-            properties = {name: _PROPERTIES[name] for name in ("document", "stems")}
-            properties["vector"] = {**vector, "dims": dimensions}
-            try:
-                self._passages.create(properties, unstored=["stems", "vector"])
-            except StoreError:
-                if not self._passages.exists():  # or another process was quicker
-                    raise
-        editions = [document.edition for document in documents]
-        self._passages.bulk(
-            {"_id": f"{row['document']}.{row['key']}", "_source": row}
-            for row in stored_vectors(self.database, editions)
-        )
-        # One that left the corpus meanwhile may have been removed before it was written.
-        self._passages.remove(set(editions) - current_editions(self.database, editions).keys())
-
-    def candidates(self, stems: Sequence[str], vector: list[float], limit: int) -> list[str]:
-        if not self._passages.exists():  # nothing is extracted in full yet
-            return []
-        nearest = {"field": "vector", "query_vector": vector, "k": limit, "num_candidates": limit}
-        ways: list[Json] = [{"query": {"match": {"stems": " ".join(stems)}}}, {"knn": nearest}]
-        found = self._passages.search({**way, "size": limit, "_source": False} for way in ways)
-        return [hit["_id"].rpartition(".")[2] for hits in found for hit in hits]
 
     def search(self, queries: Sequence[Clauses], limit: int) -> list[list[Support]]:
         if self._outdated:

@@ -18,7 +18,7 @@ from kgstore.extraction.entities import finder
 from kgstore.extraction.extractor import versioned
 from kgstore.language.words import spaced, stems
 from kgstore.models import source
-from kgstore.store import extracted
+from kgstore.store import extracted, passage_search
 from kgstore.store.corpus import Corpus, Document, documents, require_corpus
 from kgstore.store.database import Database
 from kgstore.store.extracted import ExtractionVersions, Indexed, Needs, PassageFacts
@@ -84,7 +84,9 @@ def extract_corpus(
     """Give each passage what it lacks. Returns how many sentences the extractor read."""
     corpus = require_corpus(database, options.corpus)
     waiting = unextracted_documents(database, corpus, options)
+    _prepare(database, corpus, options)
     read = _extract(database, corpus, options, waiting, on_progress, reader) if waiting else 0
+    _finish(database, corpus, options)
     if tuple_vectors:
         _embed_tuples(database, options, documents(database, corpus))
     return read
@@ -98,9 +100,12 @@ def extract_few(
     waiting = sorted(unextracted_documents(database, corpus, options), key=lambda d: d.sentences)
     few = sum(total <= _FEW_SENTENCES for total in accumulate(d.sentences for d in waiting))
     if few:
+        _prepare(database, corpus, options)
         _extract(database, corpus, options, waiting[:few], on_progress, None)
     if left := len(waiting) - few:
         log.warning("%d document(s) are not indexed in full yet. Ask again later.", left)
+    else:
+        _finish(database, corpus, options)
 
 
 def extraction_versions(options: CorpusOptions) -> ExtractionVersions:
@@ -122,6 +127,22 @@ def unextracted_documents(
 ) -> list[Document]:
     versions = extraction_versions(with_encoder(database, corpus, options))
     return documents(database, corpus, unless_read_by=list(versions))
+
+
+def _prepare(database: Database, corpus: Corpus, options: CorpusOptions) -> None:
+    """A large corpus gets its indexes first, so that it can be asked meanwhile."""
+    if passage_search.is_large(corpus) and not corpus.indexed:
+        from kgstore.models.encoder import using_encoder
+
+        with using_encoder(options, with_encoder(database, corpus, options).encoder) as encoder:
+            (vector,) = encoder.encode([""])
+        passage_search.make_indexes(database, corpus, len(vector))
+
+
+def _finish(database: Database, corpus: Corpus, options: CorpusOptions) -> None:
+    versions = extraction_versions(with_encoder(database, corpus, options))
+    if corpus.extracted_by != list(versions):
+        extracted.mark_corpus(database, corpus, versions)
 
 
 def _extract(
@@ -173,8 +194,7 @@ def _extract(
         database.transact(partial(relate, corpus=corpus))
     settle(database, corpus)
     for some in batched(waiting, _PASSAGES_AT_ONCE):
-        index.add_extracted(some)
-        extracted.mark_documents(database, some, versions)
+        extracted.mark_documents(database, corpus, some, versions)
     return read
 
 

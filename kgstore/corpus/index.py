@@ -37,13 +37,6 @@ class Index(Protocol):
     def passages(self, document: Document) -> Iterator[StoredPassage]:
         """In reading order."""
 
-    def add_extracted(self, documents: Sequence[Document]) -> None:
-        """Let `candidates` find their passages, whose words and vectors Neo4j now has."""
-
-    def candidates(self, stems: Sequence[str], vector: list[float], limit: int) -> list[str]:
-        """The keys of the best passages by words, and as many by meaning. With none, the walk
-        reads every passage."""
-
 
 def open_index(database: Database, corpus: Corpus) -> Index:
     if corpus.backend == "neo4j":

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from kgstore.core.errors import ChangedError
 from kgstore.corpus.encoders import with_encoder
 from kgstore.corpus.index import open_index
+from kgstore.corpus.shortlisting import shortlist
 from kgstore.extraction.extractor import versioned
 from kgstore.language import english
 from kgstore.language.forms import form_of
@@ -17,7 +18,6 @@ from kgstore.store.walk import Name, Wording
 from kgstore.values.options import CorpusOptions
 from kgstore.values.walk import MARGINAL, Excerpt, Focus, Walk, WalkWeights
 
-CANDIDATES = 500
 _EARLIER = 0.25
 _MOST_STEMS = 64
 _MOST_WORDS, _NAME_WORDS = 120, 12
@@ -51,10 +51,9 @@ class Walker:
         with using_encoder(self.options, self.options.encoder) as encoder:
             vector, *before = encoder.encode([spaced(t) for t in (question, earlier) if t])
         asked = wording(question, (vector + _EARLIER * sum(before)).tolist())
-        if among is None and not focus.filters:  # an index would not know of the filters
-            among = self.index.candidates(asked.stems, asked.vector, max(CANDIDATES, top)) or None
+        found = shortlist(self.database, self.corpus, asked, focus, weights, among)
         return queries.query_parameters(
-            self.corpus, self._extractor, asked, weights, top, among, focus
+            self.corpus, self._extractor, asked, weights, top, found, focus
         )
 
     def walk(

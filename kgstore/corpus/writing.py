@@ -13,6 +13,7 @@ from kgstore.corpus.settling import settle
 from kgstore.store.corpus import Document
 from kgstore.store.database import Database
 from kgstore.store.drafts import Editor, Swap, drafts, editing
+from kgstore.store.passage_search import drop_indexes
 from kgstore.values.documents import StoredPassage
 
 _SENTENCES_AT_ONCE = 5000
@@ -140,6 +141,8 @@ class Writer:
         doomed = {key: e for key, e in drafts(self.database, self.corpus).items() if key != keep}
         if not self.editor.current().files:
             self.index.drop()  # for a large one, much quicker than emptying it
+            if self.editor.current().indexed is not None:
+                drop_indexes(self.database, self.corpus)
         elif doomed:
             self.index.remove(list(doomed.values()))
         if doomed:

@@ -61,10 +61,19 @@ class Corpus:
     encoder: str | None = None
     """The model that embeds its passages, once one is chosen or has been used."""
     encoder_digest: str | None = None
+    extracted_by: list[str] | None = None
+    """The versions that have read all its documents, if any have."""
+    indexed: bool | None = None
+    """Whether the indexes of its passages are ready. None if it has never needed them."""
 
     @property
     def search_property(self) -> str:
         return f"search_{self.index}"
+
+    @property
+    def label(self) -> str:
+        """That of the passages in its indexes."""
+        return f"Indexed_{self.index}"
 
 
 def backend(database: Database) -> str:
@@ -118,6 +127,8 @@ def require_corpus(database: Database, name: str) -> Corpus:
 def documents(
     database: Database, corpus: Corpus, unless_read_by: Sequence[str] | None = None
 ) -> list[Document]:
+    if unless_read_by and corpus.extracted_by == unless_read_by:
+        return []
     found = database.read("read/documents", corpus=corpus.key, unless=unless_read_by)
     uploads, listed = Uploads(database.login.connections.home), []
     for row in (row["document"] for row in found):

@@ -13,8 +13,6 @@ from kgstore.values.documents import StoredPassage
 from kgstore.values.entities import Link, Mention
 from kgstore.values.tuples import Extraction
 
-USUAL_SIZE = 384
-
 
 class ExtractionVersions(NamedTuple):
     """The versions of all that reads a passage. What others made is made again."""
@@ -58,27 +56,18 @@ def padded(stem: str) -> str:
     return f" {stem} "
 
 
-def stored_vectors(database: Database, editions: Sequence[str]) -> Iterator[Row]:
-    """The `key`, `stems` and `vector` of their passages, and the edition as `document`."""
-    return database.stream("read/passage_vectors", editions=editions)
-
-
-def vector_size(database: Database, corpus: Corpus) -> int | None:
-    """None until a passage has a vector."""
-    return next((row["size"] for row in database.read("read/vector_size", corpus=corpus.key)), None)
-
-
-def vector_label(size: int) -> str:
-    """Neo4j allows one vector index for a label, and one size for an index."""
-    return "Passage" if size == USUAL_SIZE else f"Vector{size}"
-
-
 def mark_documents(
-    database: Database, documents: Sequence[Document], versions: ExtractionVersions
+    database: Database, corpus: Corpus, documents: Sequence[Document], versions: ExtractionVersions
 ) -> None:
     """Note which of these are done, so that the next run need not look at their passages."""
     rows = [(d.key, d.edition, "".join(map(padded, name_stems(d.source)))) for d in documents]
-    database.write("write/extracted_documents", rows=rows, versions=list(versions))
+    database.write(
+        "write/extracted_documents", corpus=corpus.key, rows=rows, versions=list(versions)
+    )
+
+
+def mark_corpus(database: Database, corpus: Corpus, versions: ExtractionVersions) -> None:
+    database.write("write/extracted_corpus", corpus=corpus.key, versions=list(versions))
 
 
 def needs_of(
@@ -138,7 +127,7 @@ def write_passages(
                 "write/passage_vectors",
                 rows=rows,
                 encoder=versions.encoder,
-                label=vector_label(size),
+                label=corpus.label,
                 corpus=corpus.key,
                 size=size,
             )

@@ -1,30 +1,24 @@
-"""Neo4j's own indexes as the search back end."""
+"""Neo4j's own index of sentences as the search back end."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from kgstore.core.progress import log
 from kgstore.language.words import Clauses
 from kgstore.store.corpus import Corpus, Document
 from kgstore.store.database import Database
-from kgstore.store.extracted import USUAL_SIZE, vector_label, vector_size
+from kgstore.store.passage_search import is_large
 from kgstore.store.passages import read_passages
 from kgstore.values.documents import Sentence, StoredPassage
 from kgstore.values.science import Support
 
 _AT_ONCE, _HASH_DIGITS = 4, 12
 _ALL = 2**31 - 1
-MOST_SENTENCES_SCANNED = 35_000
-"""Up to here, reading every passage is exact, needs no index, and is about as quick."""
-_WIDENINGS = (1, 4, 16, 64)  # other corpora's passages take places
 
 
 class FullTextIndex:
     def __init__(self, database: Database, corpus: Corpus) -> None:
         self.database = database
         self.corpus = corpus
-        self._passage_search = False
 
     def create(self) -> None:
         """Each change of the schema has Neo4j compile all queries anew, which stalls every corpus's
@@ -36,7 +30,7 @@ class FullTextIndex:
                 self.database.change_schema("schema/create_search", index=str(index))
 
     def drop(self) -> None:
-        if self._is_large() or not self._is_numbered():
+        if is_large(self.corpus) or not self._is_numbered():
             self.database.change_schema("schema/drop_search", index=self.corpus.index)
 
     def add(self, passages: Sequence[StoredPassage]) -> None:
@@ -59,44 +53,9 @@ class FullTextIndex:
     def passages(self, document: Document) -> Iterator[StoredPassage]:
         return read_passages(self.database, document)
 
-    def add_extracted(self, documents: Sequence[Document]) -> None:
-        """Once the indexes exist, they change with each transaction."""
-        if self._is_large() and not self._has_passage_search():
-            log.info("Indexing the passages, as the corpus %r has grown large.", self.corpus.name)
-            self.database.change_schema("schema/passage_search", **self._vector_index())
-
-    def candidates(self, stems: Sequence[str], vector: list[float], limit: int) -> list[str]:
-        if not (self._is_large() and self._has_passage_search()):
-            return []
-        words = " ".join('"' + re.sub(r'["\\]', r"\\\g<0>", stem) + '"' for stem in stems)
-        by_words = self._passages("read/passages_by_words", words, limit) if stems else []
-        return by_words + self._passages("read/passages_by_meaning", vector, limit)
-
     def _is_numbered(self) -> bool:
         """Earlier formats named it by a hash."""
         return len(self.corpus.index) < _HASH_DIGITS
-
-    def _is_large(self) -> bool:
-        return self.corpus.sentences > MOST_SENTENCES_SCANNED
-
-    def _has_passage_search(self) -> bool:
-        if not self._passage_search:  # once made, its indexes stay
-            (row,) = self.database.read("schema/has_passage_search", **self._vector_index())
-            self._passage_search = row["online"]
-        return self._passage_search
-
-    def _vector_index(self) -> dict[str, str]:
-        size = vector_size(self.database, self.corpus) or USUAL_SIZE
-        name = "kgstore_passage_vectors" + f"_{size}" * (size != USUAL_SIZE)
-        return {"index": name, "label": vector_label(size), "size": str(size)}
-
-    def _passages(self, name: str, query: object, limit: int) -> list[str]:
-        where = {"corpus": self.corpus.name, **self._vector_index()}
-        for depth in (limit * times for times in _WIDENINGS):
-            (row,) = self.database.read(name, query=query, depth=depth, **where)
-            if row["found"] < depth or 2 * len(row["keys"]) >= limit:
-                break
-        return list(row["keys"][:limit])
 
     def _hits(self, queries: list[str], limit: int, depth: int) -> dict[str, list[Any]]:
         index = f"kgstore_{self.corpus.search_property}"

@@ -1,10 +1,9 @@
 """Running the walk. No score is computed here: rows only become values."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from kgstore.core.errors import MissingError
 from kgstore.language.dates import checked_date
 from kgstore.store.corpus import Corpus
 from kgstore.store.database import Database, Row
@@ -23,6 +22,7 @@ from kgstore.values.walk import (
     Focus,
     RankWeights,
     Route,
+    Shortlist,
     Stride,
     Walk,
     WalkWeights,
@@ -33,8 +33,6 @@ _DIRECT_PASSAGES, _ROUTES = 30, 60
 _REACH = 2
 EDGES = ("section", "link", "version")
 _GLOB = {"*": ".*", "?": "."}
-SAMPLED_SENTENCES = 6000
-_SAMPLE_DIGITS = 8
 
 
 class Name(NamedTuple):
@@ -66,10 +64,9 @@ def query_parameters(
     wording: Wording,
     weights: WalkWeights,
     top: int,
-    candidates: Sequence[str] | None = None,
+    shortlist: Shortlist,
     focus: Focus = Focus(),  # noqa: B008 (immutable)
 ) -> Row:
-    """With no `candidates`, every passage competes."""
     home, places = Home(corpus.name, corpus.backend), {s: n for n, s in enumerate(wording.stems)}
     names = [
         {
@@ -96,8 +93,8 @@ def query_parameters(
         "standing": {key: list(scores) for key, scores in focus.standing.items()},
         "stated": {"dates": list(focus.dates)},
         **filter_parameters(focus.filters),
-        "candidates": None if candidates is None else sorted(set(candidates)),
-        "sample": _sample(corpus) if candidates else {"below": "", "share": 1.0},
+        "shortlist": shortlist.keys,
+        "statistics": {**shortlist.statistics._asdict(), "best": shortlist.best},
     }
 
 
@@ -125,21 +122,15 @@ def _literal(text: str) -> str:
     return "".join(c if c.isalnum() else f"\\x{{{ord(c):x}}}" for c in text)
 
 
-def _sample(corpus: Corpus) -> Row:
-    """The passages whose keys are `below` this are that `share` of them all."""
-    keys = 16**_SAMPLE_DIGITS
-    taken = keys * SAMPLED_SENTENCES // max(1, corpus.sentences)
-    if taken >= keys:
-        return {"below": "g", "share": 1.0}
-    return {"below": f"{taken:0{_SAMPLE_DIGITS}x}", "share": taken / keys}
+def phrase(stem: str) -> str:
+    """For Lucene, in which it is then no syntax."""
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", stem) + '"'
 
 
 def run_walk(database: Database, method: str, parameters: Row) -> Walk:
-    row = next(iter(database.read(query_name(method, parameters), **parameters)), None)
-    if row is None:
-        if parameters["candidates"] is not None or any(parameters["filters"].values()):
-            return Walk({method: {} for method in (DIRECT, MARGINAL, MAX)}, [], {}, [])
-        raise MissingError("The corpus has no indexed passage. Run `kgstore corpus extract`.")
+    if not parameters["shortlist"]:
+        return Walk({method: {} for method in (DIRECT, MARGINAL, MAX)}, [], {}, [])
+    (row,) = database.read(query_name(method, parameters), **parameters)
     scores = {
         DIRECT: {found["key"]: found["score"] for found in row["direct"]},
         **_walked(row["walked"]),
@@ -159,24 +150,21 @@ def run_walk(database: Database, method: str, parameters: Row) -> Walk:
     return Walk(
         scores,
         routes,
-        dict(zip(stems, row["idf"], strict=True)),
+        dict(zip(stems, parameters["statistics"]["idf"], strict=True)),
         [(start, end) for start, end in row["names"]],
-        frozenset(stems[place] for place in row["statistics"]["absent"]),
+        frozenset(stems[place] for place in parameters["statistics"]["absent"]),
         [*candidates, *starts.values()],
-        row["statistics"],
     )
 
 
 def run_structure(
-    database: Database, parameters: Row, walk: Walk, anchors: Sequence[Row], stored: bool
+    database: Database, parameters: Row, anchors: Sequence[Row], stored: bool
 ) -> list[Candidate]:
     """The likeliest first. An anchor has its `key`, its `share`, and the keys that it `leads_to`.
     With `stored`, it also leads along the graph's edges."""
     rows = database.read(
         "reason/walk/structure",
         **parameters,
-        statistics=walk.statistics,
-        idf=list(walk.idf.values()),
         anchors=anchors,
         edges=[*EDGES * stored, "given"],
         reach=_REACH,
@@ -223,11 +211,13 @@ def _candidate(row: Mapping[str, Any], *, direct: bool = True) -> Candidate:
 
 
 def named_documents(
-    database: Database, corpus: Corpus, words: Iterable[str], names: Iterable[str]
+    database: Database, corpus: Corpus, words: Collection[str], names: Collection[str]
 ) -> list[Row]:
     """Each has the stems that are in its `name`, and those of the names in its `opening`."""
     stems = {"words": list(map(padded, words)), "names": list(map(padded, names))}
-    return database.read("read/named_documents", corpus=corpus.key, **stems)
+    sought = [*(f"words:{phrase(w)}" for w in words), *(f"opening:{phrase(n)}" for n in names)]
+    query = " ".join(sought) or phrase("")
+    return database.read("read/named_documents", corpus=corpus.key, query=query, **stems)
 
 
 def block_passages(database: Database, block: str, limit: int) -> list[str]:

@@ -1,7 +1,8 @@
 """The walk over a corpus's graph: its weights, and what it finds."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from math import log
+from typing import NamedTuple
 
 from kgstore.values.documents import StoredPassage
 from kgstore.values.filters import Filters
@@ -79,6 +80,30 @@ class Focus(NamedTuple):
     """Those that the question names."""
 
 
+class Statistics(NamedTuple):
+    """BM25's, for the stems of one question."""
+
+    usual_length: float
+    idf: list[float]
+    absent: list[int]
+    """The places of those that no passage has."""
+
+    @classmethod
+    def of(cls, passages: float, mean_length: float, holders: Sequence[float]) -> "Statistics":
+        idf = [log(1 + (passages - count + 0.5) / (count + 0.5)) for count in holders]
+        return cls(0.001 + float(mean_length), idf, [n for n, own in enumerate(holders) if not own])
+
+
+class Shortlist(NamedTuple):
+    """The passages from which a walk sets out."""
+
+    keys: list[str]
+    """The best first."""
+    statistics: Statistics
+    best: float
+    """The highest BM25 of any passage."""
+
+
 class Candidate(NamedTuple):
     """A passage for the reranker."""
 
@@ -128,5 +153,3 @@ class Walk(NamedTuple):
     """The stems that no passage has."""
     candidates: Sequence[Candidate] = ()
     """The best by words and meaning, in that order, and then the walk's other starts."""
-    statistics: Mapping[str, Any] = {}
-    """What further passages' BM25 is computed from."""

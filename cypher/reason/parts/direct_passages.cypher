@@ -1,6 +1,7 @@
 // With no graph: a softmax of words, meaning and what the question names, over the shortlist.
-CALL (usual_length, idf, best, shortlist) {
-  UNWIND shortlist[..$direct_passages] AS passage
+CALL (usual_length, idf, best) {
+  UNWIND $shortlist[..$direct_passages] AS key
+  MATCH (passage:Passage {kg_key: key})
   // include reason/parts/passage_fit
   WITH passage, prior {.*, words: words, meaning: cosine} AS scores,
        exp($direct.words * words + $direct.meaning * cosine + $prior.named * prior.named
@@ -11,4 +12,3 @@ CALL (usual_length, idf, best, shortlist) {
   }) AS found
   RETURN [each IN found | each {.key, .wording, .scores, score: each.weight / total}] AS direct
 }
-WITH *, {usual_length: usual_length, best: best, absent: absent} AS statistics

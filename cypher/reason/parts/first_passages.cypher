@@ -12,9 +12,10 @@ WITH *, COLLECT {
     links: COUNT { (entity)<-[:MENTIONS|DESCRIBES]-() }, topics: COUNT { (entity)<-[:DESCRIBES]-() }
   }
 } AS names
-CALL (usual_length, idf, best, shortlist, names) {
-  CALL (shortlist, names) {
-    UNWIND shortlist[..3 * $first] AS passage
+CALL (usual_length, idf, best, names) {
+  CALL (names) {
+    UNWIND $shortlist[..3 * $first] AS key
+    MATCH (passage:Passage {kg_key: key})
     RETURN passage, 0.0 AS topic, 0.0 AS name
     UNION ALL
     UNWIND names AS asked
@@ -43,5 +44,4 @@ CALL (usual_length, idf, best, shortlist, names) {
     steps: [start {.scores, passage: start.passage.kg_key}]
   }] AS paths
 }
-WITH usual_length, idf, best, direct, statistics, names, paths, 0 AS level, [n IN names | n.entity] AS asked,
-     [passage IN shortlist | passage.kg_key] AS shortlist
+WITH usual_length, idf, best, direct, names, paths, 0 AS level, [n IN names | n.entity] AS asked

@@ -1,6 +1,6 @@
 // Each path's share of them all, and each passage's.
 WITH *, reduce(total = 0.0, path IN paths | total + $beta[path.level] * path.probability) AS total
-WITH idf, direct, statistics, names, [path IN paths WHERE path.level = 0 |
+WITH direct, names, [path IN paths WHERE path.level = 0 |
   {key: path.steps[0].passage, wording: path.wording, scores: path.steps[0].scores}
 ] AS starts, COLLECT {
   UNWIND paths AS path
@@ -16,5 +16,5 @@ CALL (paths) {
   ORDER BY marginal DESC, key
   RETURN collect({key: key, marginal: marginal, max: max}) AS walked
 }
-RETURN idf, direct, paths[..$paths] AS paths, [name IN names | [name.start, name.end]] AS names,
-       walked, starts, statistics
+RETURN direct, paths[..$paths] AS paths, [name IN names | [name.start, name.end]] AS names,
+       walked, starts

@@ -1,8 +1,8 @@
 // A further level: from the likeliest paths, through an entity, to another passage that holds it.
-CALL (usual_length, idf, best, shortlist, asked, paths, level) {
+CALL (usual_length, idf, best, asked, paths, level) {
   UNWIND [path IN paths WHERE path.level = level AND level + 1 < size($beta)] AS path
   WITH path ORDER BY path.probability DESC, [step IN path.steps | step.passage] LIMIT $beam
-  CALL (usual_length, idf, best, shortlist, asked, path) {
+  CALL (usual_length, idf, best, asked, path) {
     WITH last(path.passages) AS here
     MATCH (here)-[:HAS_SENTENCE*0..1]->(owner)-[link:MENTIONS|DESCRIBES]->(entity)
     WITH owner, link, entity, COUNT { (entity)<-[:MENTIONS|DESCRIBES]-() } AS links
@@ -29,7 +29,7 @@ CALL (usual_length, idf, best, shortlist, asked, paths, level) {
       sentence: CASE WHEN owner:Sentence THEN owner.kg_key END
     }])[2] AS exit
     // include reason/parts/holders
-    WITH * WHERE links <= $few OR edge:DESCRIBES OR edge.passage IN shortlist
+    WITH * WHERE links <= $few OR edge:DESCRIBES OR edge.passage IN $shortlist
     WITH edge.passage AS key, exit, CASE WHEN edge:DESCRIBES THEN edge.score ELSE 0.0 END AS topic
     WITH key, max([exit.leaving + $step.topic * topic, exit.entity.form, topic, exit]) AS way
     ORDER BY way[0] DESC, key LIMIT $branches
@@ -62,5 +62,4 @@ CALL (usual_length, idf, best, shortlist, asked, paths, level) {
   }
   RETURN collect(longer) AS further
 }
-WITH usual_length, idf, best, direct, statistics, names, shortlist, asked,
-     paths + further AS paths, level + 1 AS level
+WITH usual_length, idf, best, direct, names, asked, paths + further AS paths, level + 1 AS level

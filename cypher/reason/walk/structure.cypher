@@ -1,6 +1,6 @@
 // From the best passages, a step along the documents' structure: to the passages on either side
 // in the same section or its neighbours, along the author's links, and to a newer version's.
-WITH $statistics.usual_length AS usual_length, $statistics.best AS best, $idf AS idf
+// include reason/parts/shortlist
 UNWIND $anchors AS anchor
 MATCH (here:Passage {kg_key: anchor.key})<-[place:HAS_PASSAGE]-(own:Document)
 CALL (anchor, here, place, own) {

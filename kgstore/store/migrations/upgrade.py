@@ -14,6 +14,7 @@ _COPY = "format-{}.dump"
 # In order. A new store takes them too, so that it cannot differ from an upgraded one.
 STEPS = [schema("create"), *corpus.STEPS, *map(schema, ("entities", "readings", "stories"))]
 STEPS += [*graphs.STEPS, *names.STEPS, *sections.STEPS, schema("histories"), *entities.STEPS]
+STEPS += [schema("documents")]
 
 
 def run_pending_steps(database: Database, *, backed_up: bool = False) -> None:

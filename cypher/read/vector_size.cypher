@@ -1,2 +1,0 @@
-MATCH (corpus:Corpus {kg_key: $corpus})
-RETURN corpus.dimensions AS size

@@ -1,0 +1,2 @@
+DROP INDEX kgstore_words_{{index}} IF EXISTS;
+DROP INDEX kgstore_vectors_{{index}} IF EXISTS

@@ -1,0 +1,3 @@
+CALL db.index.vector.queryNodes('kgstore_vectors_' + $index, $depth, $vector) YIELD node
+WITH collect(node) AS found
+// include search/parts/candidates

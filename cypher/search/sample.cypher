@@ -1,0 +1,2 @@
+// include search/parts/sampled
+RETURN listed
