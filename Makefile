@@ -29,7 +29,7 @@ quick: .venv/.installed-dev
 	$(BIN)/pytest -m 'not slow'
 
 $(BIN)/pip:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) scripts/make_venv.py
 
 .venv/.installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --no-compile -e .

@@ -21,6 +21,7 @@ from kgstore.store.corpus import list_corpora
 from kgstore.store.database import Database, Login
 from kgstore.store.fulltext import FullTextIndex
 from kgstore.store.migrations.upgrade import run_pending_steps
+from kgstore.store.passage_search import drop_indexes
 
 import tiny_models
 
@@ -90,6 +91,8 @@ def wipe(database):
     for corpus in list_corpora(database):
         if corpus.backend == "neo4j":
             FullTextIndex(database, corpus).drop()
+        if corpus.indexed is not None:
+            drop_indexes(database, corpus)
     raw(database, "MATCH (n) WHERE NOT n:Store DETACH DELETE n")
 
 

@@ -8,19 +8,18 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from transformers import AttentionInterface, PreTrainedModel
 
 from kgstore.models.attention import TreeAttention
 from kgstore.models.runner import Tokens
 
-ATTENTION = "kgstore_forest"
 _ROOT = -1
 
 
 class Forest:
     """Prefix trees, with the keys, values and hidden state of each node."""
 
-    def __init__(self, model: PreTrainedModel) -> None:
+    def __init__(self, model: Any) -> None:
+        """The model must leave its attention to `attend`."""
         self._model = model
         self._children: dict[tuple[int, int], int] = {}
         self._cache: dict[tuple[int, str], Tensor] = {}
@@ -70,13 +69,3 @@ class Forest:
             cached = self._cache[name] = torch.cat([cached[:known], spare])
         cached[known:size] = new
         return cached[:size]
-
-
-def _attention(
-    module: Any, query: Tensor, key: Tensor, value: Tensor, _mask: None, **options: Any
-) -> tuple[Tensor, None]:
-    by_token = (states[0].transpose(0, 1) for states in (query, key, value))
-    return options["forest"].attend(module.layer_idx, *by_token, options["scaling"])[None], None
-
-
-AttentionInterface.register(ATTENTION, _attention)

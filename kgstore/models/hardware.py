@@ -5,6 +5,7 @@ import json
 import math
 import os
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache
@@ -100,7 +101,7 @@ class Hardware(NamedTuple):
 
 
 def configuration(folder: Path) -> dict[str, Any]:
-    return dict(json.loads((folder / "config.json").read_bytes()))
+    return dict(json.loads(Path(folder, "config.json").read_bytes()))
 
 
 def _size(folder: Path, pattern: str) -> int:
@@ -115,11 +116,24 @@ def _shapes(folder: Path) -> Iterator[tuple[str, list[int]]]:
 
 
 def cores() -> int:
-    """As many as PyTorch would use."""
+    """As many as PyTorch would use, within a container's quota."""
     told = os.environ.get("OMP_NUM_THREADS", "")
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    physical = min(filter(None, (psutil.cpu_count(logical=False), allowed)), default=1)
-    return (told.isdecimal() and int(told)) or physical
+    return (told.isdecimal() and int(told)) or _allowed_cores()
+
+
+@cache
+def _allowed_cores() -> int:
+    import loky
+
+    return int(min(loky.cpu_count(), psutil.cpu_count(logical=False) or math.inf))
+
+
+def _keep_to_quota() -> None:
+    """PyTorch counts the host's cores, and a container that uses more than its share is paused."""
+    if cores() < (psutil.cpu_count(logical=False) or 0):
+        os.environ.setdefault("OMP_NUM_THREADS", str(cores()))
+        if torch := sys.modules.get("torch"):
+            torch.set_num_threads(min(torch.get_num_threads(), cores()))
 
 
 @cache
@@ -132,6 +146,7 @@ def _has_gpu_driver() -> bool:
 
 
 def pick_device(name: str = "auto") -> str:
+    _keep_to_quota()
     if name == "cpu" or (name == "auto" and not _has_gpu_driver()):
         return "cpu"
     import torch

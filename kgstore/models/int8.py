@@ -12,7 +12,6 @@ from functools import cache, reduce
 
 import torch
 from torch import Tensor, nn
-from transformers.pytorch_utils import Conv1D
 
 from kgstore.models.hardware import NARROWEST
 
@@ -66,18 +65,24 @@ def kernels_work() -> bool:
     weight = torch.linspace(-1, 1, NARROWEST * NARROWEST).view(NARROWEST, -1)
     with suppress(AttributeError, RuntimeError, TypeError):
         if torch.cpu.get_capabilities().get("avx2"):  # elsewhere, nothing shows them to be quick
-            exact, rough = weight @ weight.T, Int8Linear(weight, None, _Inputs())(weight)
+            exact, rough = weight @ weight.T, Int8Linear(weight, None, SharedInputs())(weight)
             return bool((rough - exact).norm() < 0.05 * exact.norm())
     return False
 
 
+def largest_weight() -> int:
+    """Without VNNI, sums of two products pass through 16 bits, and full weights would overflow."""
+    return _LARGEST if torch.cpu.get_capabilities().get("avx512_vnni") else _LARGEST // 2
+
+
 class Int8Weight:
-    def __init__(self, weight: Tensor) -> None:
-        # Without VNNI, sums of two products pass through 16 bits, and full weights would overflow.
-        has_vnni = torch.cpu.get_capabilities().get("avx512_vnni")
-        codes, scales = quantized_weight(weight, _LARGEST if has_vnni else _LARGEST // 2)
+    def __init__(self, codes: Tensor, scales: Tensor) -> None:
         zeros = torch.zeros(len(codes), dtype=torch.long)
         self._packed = torch.ops.onednn.qlinear_prepack(codes, None), scales, zeros
+
+    @classmethod
+    def of(cls, weight: Tensor) -> "Int8Weight":
+        return cls(*quantized_weight(weight, largest_weight()))
 
     def times(self, codes: Tensor, dtype: torch.dtype) -> Tensor:
         products: Tensor = torch.ops.onednn.qlinear_pointwise(
@@ -86,7 +91,7 @@ class Int8Weight:
         return products
 
 
-class _Inputs:
+class SharedInputs:
     """Quantizes inputs, and keeps the last: neighbouring layers often read the same one."""
 
     def __init__(self) -> None:
@@ -99,9 +104,9 @@ class _Inputs:
 
 
 class Int8Linear(nn.Module):
-    def __init__(self, weight: Tensor, bias: Tensor | None, inputs: _Inputs) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None, inputs: SharedInputs) -> None:
         super().__init__()
-        self._weight, self._bias, self._inputs = Int8Weight(weight), bias, inputs
+        self._weight, self._bias, self._inputs = Int8Weight.of(weight), bias, inputs
 
     def forward(self, inputs: Tensor) -> Tensor:
         codes, scales = self._inputs.quantized(inputs)
@@ -109,16 +114,3 @@ class Int8Linear(nn.Module):
         if self._bias is None:
             return products.mul_(scales)
         return torch.addcmul(self._bias, products, scales, out=products)
-
-
-@torch.no_grad()
-def quantize(network: nn.Module) -> None:
-    """Replace its wide linear layers. It can no longer be trained."""
-    inputs = _Inputs()
-    for name in [n for n, layer in network.named_modules() if type(layer) in (nn.Linear, Conv1D)]:
-        layer = network.get_submodule(name)
-        weight: Tensor = layer.get_parameter("weight")
-        weight = weight.T if isinstance(layer, Conv1D) else weight
-        if suits(weight.shape):
-            bias = dict(layer.named_parameters()).get("bias")
-            network.set_submodule(name, Int8Linear(weight, bias, inputs))

@@ -5,21 +5,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import transformers
-from torch import Tensor
-from transformers import PreTrainedModel
-
-from kgstore.models.hardware import pick_hardware
-from kgstore.models.networks import load_network
-from kgstore.models.packed import PackedRunner, can_pack
-from kgstore.models.padded import PaddedRunner
+from kgstore.models.hardware import configuration, pick_hardware
+from kgstore.models.llama import can_fuse
+from kgstore.models.llama_files import open_llama
+from kgstore.models.packed import PackedRunner
 from kgstore.models.runner import Runner, Tokens
 from kgstore.models.source import loading
 
 
 @dataclass(frozen=True)
 class LanguageModel:
-    network: PreTrainedModel
+    network: Any
     tokenizer: Any
     runner: Runner
     _tokens_by_test: dict[Callable[[str], bool], frozenset[int]] = field(default_factory=dict)
@@ -51,23 +47,12 @@ def load_pretrained(
 ) -> LanguageModel:
     hardware = pick_hardware(device, precision)
     with loading(adapter or folder, "a causal or encoder-decoder language model"):
-        config = transformers.AutoConfig.from_pretrained(folder)
-        kind: Any = (
-            transformers.AutoModelForSeq2SeqLM
-            if config.is_encoder_decoder
-            else transformers.AutoModelForCausalLM
-        )
-        if not (int8 := hardware.quantizes(config.to_dict())):
+        config = configuration(folder)
+        int8 = hardware.quantizes(config)
+        if int8 and can_fuse(config) and (llama := open_llama(folder, adapter, hardware)):
+            return LanguageModel(*llama, PackedRunner(llama[0], llama[0].head))
+        from kgstore.models.pretrained import open_pretrained
+
+        if not int8:
             hardware.report_floats(folder)
-        network, head = load_network(kind, folder, adapter, hardware, int8=int8)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-    return LanguageModel(network, tokenizer, _runner(network, tokenizer, head))
-
-
-def _runner(network: PreTrainedModel, tokenizer: Any, head: Tensor | None) -> Runner:
-    if head is not None and can_pack(network.config):
-        return PackedRunner(network, head.to(network.device))
-    if not network.config.is_encoder_decoder:
-        return PaddedRunner(network)
-    opening = tokenizer(text_target="")["input_ids"][:-1]  # BART's targets begin with <s>
-    return PaddedRunner(network, (network.config.decoder_start_token_id, *opening))
+        return LanguageModel(*open_pretrained(folder, adapter, hardware, int8=int8))

@@ -4,32 +4,24 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import takewhile
 from operator import eq
-from typing import Any, cast
+from typing import Any
 
 import torch
 from torch import Tensor
-from transformers import PretrainedConfig, PreTrainedModel
 
 from kgstore.models.batching import Budget
-from kgstore.models.forest import ATTENTION, Forest
+from kgstore.models.forest import Forest
 from kgstore.models.runner import Continuation, Step, Tokens
 
-# Full attention in every layer, and logits that are a plain product with the output embeddings.
-PACKABLE = frozenset({"llama", "gpt2", "qwen2", "qwen3", "gpt_neox"})
 _PASS_TOKENS = 1536
 _TOKENS_PER_LOGIT_ROW = 10  # bounds the memory that logits take
 _EXACT_LOGITS = 16
 _COLUMNS = 1024
 
 
-def can_pack(config: PretrainedConfig) -> bool:
-    return config.model_type in PACKABLE and not getattr(config, "use_sliding_window", False)
-
-
 class PackedRunner:
-    def __init__(self, model: PreTrainedModel, head: Tensor) -> None:
+    def __init__(self, model: Any, head: Tensor) -> None:
         """`head` is the weight of the model's output layer, in floats."""
-        model.set_attn_implementation(ATTENTION)
         self._model = model
         self._head = head
         self._budget = Budget(_PASS_TOKENS, model.device)
@@ -69,7 +61,7 @@ class PackedRunner:
 
     def _logits(self, hidden: Tensor) -> Tensor:
         """fp32 logits. In bf16 or int8 they are coarse, so the few that matter are redone."""
-        layer = cast(Any, self._model).get_output_embeddings()
+        layer = self._model.get_output_embeddings()
         rough: Tensor = layer(hidden)
         if rough.requires_grad or (rough.dtype == torch.float32 and hasattr(layer, "weight")):
             return rough.float()

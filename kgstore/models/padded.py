@@ -7,7 +7,6 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
-from transformers import PreTrainedModel
 
 from kgstore.models.batching import Budget
 from kgstore.models.runner import Continuation, Step, Tokens
@@ -16,7 +15,7 @@ _BATCH_TOKENS = 1024
 
 
 class PaddedRunner:
-    def __init__(self, model: PreTrainedModel, decoder_start: Tokens = ()) -> None:
+    def __init__(self, model: Any, decoder_start: Tokens = ()) -> None:
         self._model = model
         self._decoder_start = decoder_start
         self._budget = Budget(_BATCH_TOKENS, model.device)

@@ -66,9 +66,10 @@ class ModelPool:
         for key in [key for key in self._loaded if not self._lent[key]]:
             if sum(loaded.size for loaded in self._loaded.values()) > room:
                 self._unload(key)
-        _give_back_memory()
+                _give_back_memory()
         loaded = _Loaded(wanted.load(), size, wanted.close)
-        _give_back_memory()
+        if "transformers" in sys.modules:  # or nothing was converted, and a collection is slow
+            _give_back_memory()
         return loaded
 
     def _unload(self, key: Hashable) -> None:

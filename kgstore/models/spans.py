@@ -17,7 +17,7 @@ from kgstore.models.source import loading, span_reader
 from kgstore.values.options import AskingOptions
 from kgstore.values.parts import Span
 
-_WINDOW, _OVERLAP = 448, 96
+_WINDOW, _OVERLAP = 384, 96  # as readers are trained on SQuAD
 _QUESTION_TOKENS, _ANSWER_TOKENS = 128, 32
 _PROPOSALS = 20
 

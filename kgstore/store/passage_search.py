@@ -79,7 +79,7 @@ def contents(database: Database, keys: Sequence[str], *, vectors: bool) -> Itera
 
 
 def holders(database: Database, corpus: Corpus, stems: Sequence[str]) -> list[int]:
-    """How many of an indexed corpus's passages have each. A document's name counts as one."""
+    """How many of an indexed corpus's passages have each."""
     given = {"corpus": corpus.key, "index": corpus.index, "words": list(map(phrase, stems))}
     return [row["holders"] for row in database.read("search/holders", **given)]
 

@@ -28,7 +28,7 @@ class _Product(torch.autograd.Function):
 class FrozenLinear(nn.Module):
     def __init__(self, plain: nn.Linear) -> None:
         super().__init__()
-        self._weights = Int8Weight(plain.weight.data), Int8Weight(plain.weight.data.T)
+        self._weights = Int8Weight.of(plain.weight.data), Int8Weight.of(plain.weight.data.T)
         self._bias = 0 if plain.bias is None else plain.bias.data
 
     def forward(self, inputs: Tensor) -> Tensor:

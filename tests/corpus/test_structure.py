@@ -171,20 +171,16 @@ def test_the_end_of_a_long_passage_is_embedded():
 
 
 def test_a_corpus_keeps_its_encoder(database, manuals, tmp_path, monkeypatch):
-    monkeypatch.setattr("kgstore.store.fulltext.MOST_SENTENCES_SCANNED", 0)
+    monkeypatch.setattr("kgstore.store.passage_search.MOST_SENTENCES_HELD", 0)
     other = tiny_models.save("roberta", tmp_path / "encoder")
     size = json.loads((other / "config.json").read_text())["hidden_size"]
     cli("corpus", "add", manuals / "safety.md", "--encoder", other)
-    try:
-        with KGStore() as store:
-            assert store.search("gloves").passages[0].text == "Wear gloves."
-            assert [corpus["encoder"] for corpus in store.corpora()] == [str(other)]
-        sizes = raw(database, "MATCH (p:Passage) RETURN DISTINCT size(p.vector) AS size")
-        assert sizes == [{"size": size}] and size != 384
-        default = "sentence-transformers/all-MiniLM-L6-v2"
-        for command in (("add", manuals), ("extract",)):
-            refused = cli("corpus", *command, "--encoder", default, status=2)
-            assert "two encoders cannot be compared" in refused.stderr
-    finally:
-        for index in (f"kgstore_passage_vectors_{size}", "kgstore_passage_words"):
-            raw(database, f"DROP INDEX {index} IF EXISTS")
+    with KGStore() as store:
+        assert store.search("gloves").passages[0].text == "Wear gloves."
+        assert [corpus["encoder"] for corpus in store.corpora()] == [str(other)]
+    sizes = raw(database, "MATCH (p:Passage) RETURN DISTINCT size(p.vector) AS size")
+    assert sizes == [{"size": size}] and size != 384
+    default = "sentence-transformers/all-MiniLM-L6-v2"
+    for command in (("add", manuals), ("extract",)):
+        refused = cli("corpus", *command, "--encoder", default, status=2)
+        assert "two encoders cannot be compared" in refused.stderr

@@ -1,5 +1,8 @@
 """The packed and padded runners, against transformers' own forward pass and `generate`."""
 
+import subprocess
+import sys
+
 import pytest
 import torch
 from hypothesis import given
@@ -10,7 +13,8 @@ from kgstore.models import hardware, int8, llama, packed
 from kgstore.models.decoding import MAX_TOKENS, decode
 from kgstore.models.forest import Forest
 from kgstore.models.loading import load_pretrained
-from kgstore.models.packed import PACKABLE, PackedRunner
+from kgstore.models.packed import PackedRunner
+from kgstore.models.pretrained import PACKABLE
 from kgstore.models.runner import Continuation
 from kgstore.values.options import Decoding
 
@@ -179,7 +183,7 @@ def test_any_architecture_decodes_with_a_cache(architecture, tmp_path, each_cpu)
 def test_weights_have_8_bits_only_where_their_products_cannot_overflow(each_cpu):
     # Once rotated, these all have the largest code, so every sum is as large as it can be.
     rows = int8.rotated(torch.ones(256, 256)) / int8.BLOCK
-    weight = int8.Int8Weight(rows)
+    weight = int8.Int8Weight.of(rows)
     codes, scales = int8.quantized_inputs(int8.rotated(rows))
     assert (weight.times(codes, torch.float32) * scales).allclose(rows @ rows.T)
     assert weight._packed[1].tolist() == pytest.approx([1 / each_cpu.largest_weight / 64] * 256)
@@ -191,7 +195,7 @@ def test_an_int8_layer_bears_outliers_and_ignores_neighbours(each_cpu):
     plain, inputs = torch.nn.Linear(256, 256), torch.randn(8, 256)
     inputs[:, 7], plain.weight[:, 7] = 200, 0
     inputs[0] *= 1000
-    layer = int8.Int8Linear(plain.weight, plain.bias, int8._Inputs())
+    layer = int8.Int8Linear(plain.weight, plain.bias, int8.SharedInputs())
     together, exact = layer(inputs)[1:], plain(inputs)[1:]
     # Unrotated, the outlier would leave steps of 1.6, and an error of 45%.
     assert (together - exact).norm() < 0.25 * exact.norm()
@@ -220,9 +224,37 @@ def test_the_fused_llama_layer_is_close_to_fp32(tmp_path, each_cpu):
     for part in (network, tokenizer):
         part.save_pretrained(tmp_path)
     rough = load_pretrained(tmp_path, device="cpu", precision="int8").network
-    assert all(isinstance(layer, llama.Int8Layer) for layer in rough.model.layers)
+    assert isinstance(rough, llama.Int8Llama)
     tokens = tuple(range(5, 45))
     hidden, _ = Forest(rough).run([tokens], keep=False)
     exact = network.model(torch.tensor([tokens])).last_hidden_state[0]
     assert hidden.dtype == each_cpu.dtype
     assert (hidden - exact).norm() < 0.08 * exact.norm()
+
+
+@pytest.mark.parametrize("tied", [True, False])
+@torch.no_grad()
+def test_a_converted_llama_scores_and_spells_as_transformers_does(tmp_path, tied):
+    shape = {"hidden_size": 256, "intermediate_size": 256, "head_dim": 64}
+    folder = tiny_models.save(
+        "llama", tmp_path, **shape, initializer_range=0.05, tie_word_embeddings=tied
+    )
+    exact, rough = (load_pretrained(folder, device="cpu", precision=p) for p in ("fp32", "int8"))
+    assert isinstance(rough.network, llama.Int8Llama) and rough.window == exact.window
+    items = [Continuation(prompt, (20, 21, 22)) for prompt in PROMPTS]
+    expected = exact.runner.mean_logprobs(items).tolist()
+    assert rough.runner.mean_logprobs(items).tolist() == pytest.approx(expected, abs=0.06)
+    text = "Ana lost her keys , and </s> felt sad.\n"
+    for spelt in (
+        lambda model: (model.encode(text), model.encode_prompt(text)),
+        lambda model: model.decode(model.encode_prompt(text)),
+        lambda model: model.tokens_that(str.isalpha),
+        lambda model: (model.tokenizer.eos_token_id, model.tokenizer.get_added_vocab()),
+    ):
+        assert spelt(rough) == spelt(exact)
+    program = """import sys, pathlib
+from kgstore.models.loading import load_pretrained
+load_pretrained(pathlib.Path(sys.argv[1]), device="cpu")
+sys.exit("transformers" in sys.modules)"""
+    if tied:
+        subprocess.run([sys.executable, "-c", program, folder], check=True)

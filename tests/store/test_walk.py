@@ -9,13 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kgstore import Reasoning
+from kgstore.corpus.shortlisting import shortlist
 from kgstore.store import replies, walk
 from kgstore.store.corpus import Corpus
 from kgstore.store.entities import Home
 from kgstore.store.queries import cypher
 from kgstore.store.reasoning import choice_rows
 from kgstore.values.asking import WAYS, ReadingWeights
-from kgstore.values.walk import WalkWeights
+from kgstore.values.walk import Focus, WalkWeights
 
 from conftest import raw, wipe
 
@@ -56,6 +57,8 @@ def words_of(passage):
 
 
 def write(database, passages):
+    """A new `encoder` each time, since a search remembers what it has read under a key."""
+
     def edges(links):
         return [{"entity": HOME.key(e), "term": e, "score": score} for e, score in links.items()]
 
@@ -87,7 +90,8 @@ def write(database, passages):
         CREATE (:Corpus {kg_key: 'c', index: 'i'})-[:HAS_DOCUMENT]->(d:Document)
         FOREACH (row IN $rows |
           CREATE (d)-[:HAS_PASSAGE]->(p:Passage {kg_key: row.key, vector: row.vector,
-                                                 words: row.words, length: row.length})
+                                                 words: row.words, length: row.length,
+                                                 encoder: randomUUID()})
           FOREACH (link IN row.about | MERGE (e:Entity {kg_key: link.entity})
             CREATE (p)-[:DESCRIBES {score: link.score, passage: row.key}]->(e))
           FOREACH (s IN row.sentences |
@@ -102,6 +106,11 @@ def write(database, passages):
         rows=rows,
         entities=[(HOME.key(entity), entity) for entity in ENTITIES],
     )
+
+
+def parameters_for(database, wording, weights):
+    found = shortlist(database, CORPUS, wording, Focus(), weights)
+    return walk.query_parameters(CORPUS, "x", wording, weights, 1, found)
 
 
 def weighted(weights, scores):
@@ -239,7 +248,7 @@ def test_the_walk_equals_plain_python(database, seed):
     )
     wording = walk.Wording(asked, names, unit(chance))
     write(database, passages)
-    parameters = walk.query_parameters(CORPUS, "x", wording, weights, 1)
+    parameters = parameters_for(database, wording, weights)
     expected = plain_walk(passages, wording, weights)
     for method, scores in expected.items():
         found = walk.run_walk(database, method, parameters).scores[method]
@@ -253,7 +262,7 @@ def test_a_long_question_does_not_multiply_the_walks_memory(database):
     passage = {"vector": unit(chance), "about": {}, "sentences": [sentence]}
     write(database, {f"p{n}": passage for n in range(500)})
     wording = walk.Wording(words, [], unit(chance))
-    parameters = walk.query_parameters(CORPUS, "x", wording, WalkWeights(), 1)
+    parameters = parameters_for(database, wording, WalkWeights())
     query = "PROFILE " + cypher("reason/walk/paths")
     profile = database._driver.execute_query(query, parameters).summary.profile
     assert profile["args"]["GlobalMemory"] < 500 * 20_000

@@ -1,12 +1,12 @@
 """Reading a scanned page, if the `ocr` extra is installed. Its models come in its wheel."""
 
-import os
 from importlib.util import find_spec
 from statistics import median
 from typing import Any
 
 from kgstore.documents.pdf.lines import Line, follows, line_of, lines_of
 from kgstore.documents.pdf.shapes import Style, Word
+from kgstore.models.hardware import cores
 
 _LONG_SIDE_PIXELS = 1_600
 _PROSE_CHARACTERS = 25
@@ -17,14 +17,12 @@ def is_installed() -> bool:
 
 
 def engine() -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when ONNX Runtime is imported
     from rapidocr import RapidOCR
 
-    threads = int(os.environ.get("OMP_NUM_THREADS") or -1)  # which ONNX Runtime ignores
     return RapidOCR(
         params={
             "Global.log_level": "critical",
-            "EngineConfig.onnxruntime.intra_op_num_threads": threads,
+            "EngineConfig.onnxruntime.intra_op_num_threads": cores(),
         }
     )
 

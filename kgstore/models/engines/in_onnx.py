@@ -9,7 +9,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Encoding, Tokenizer
 
-from kgstore.core.errors import SetupError, brief
+from kgstore.models.converted import opening
 from kgstore.models.engines.engine import Batch, Floats, Task, Traits, batches, plain
 from kgstore.models.hardware import cores
 
@@ -27,18 +27,13 @@ class OnnxEngine:
         options.add_session_config_entry("session.force_spinning_stop", "1")  # others run next
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.enable_mem_pattern = False  # it is planned for each shape, and ours seldom recur
-        try:
+        with opening(folder):
             self._session = onnxruntime.InferenceSession(
                 folder / GRAPH, options, providers=["CPUExecutionProvider"]
             )
             self._pieces = np.load(folder / PIECES, mmap_mode="r")
             self.tokenizer = plain(Tokenizer.from_file(str(folder / TOKENIZER)))
             self.traits = Traits(**json.loads((folder / TRAITS).read_bytes()))
-        except Exception as error:  # the two libraries' errors have no narrower base
-            raise SetupError(
-                f"Could not load the converted model in {folder}: {brief(error)}\n"
-                "Delete that folder, and it will be made again."
-            ) from error
 
     def pieces(self) -> Floats:
         return np.array(self._pieces, np.float32)

@@ -1,15 +1,12 @@
 """Which engine runs a model: ONNX Runtime in int8, and PyTorch in floats or on a GPU."""
 
-import shutil
 from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from kgstore.core.keys import content_key
-from kgstore.core.progress import log
+from kgstore.models.converted import converted
 from kgstore.models.engines.engine import Engine, Task
 from kgstore.models.hardware import Hardware, configuration
-from kgstore.runtime import folders, hub
 
 _VERSION = 2
 """Raise it when a conversion would give other files."""
@@ -29,20 +26,14 @@ def open_engine(folder: Path, adapter: Path | None, task: Task, hardware: Hardwa
 def _converted(folder: Path, adapter: Path | None, task: Task) -> Path | None:
     """Made once and kept, so that later commands import neither PyTorch nor transformers.
     None if its tokenizer needs them."""
-    digests = [hub.fetch(str(part)).digest for part in (folder, adapter) if part]
-    kept = folders.cache() / "converted" / content_key(_VERSION, task, digests)
-    with folders.exclusive(kept):
-        if not kept.exists():
-            from kgstore.models.engines.converting import convert
-            from kgstore.models.engines.in_torch import TorchEngine
 
-            engine = TorchEngine.load(folder, adapter, task, Hardware("cpu", "fp32"))
-            if not isinstance(engine.tokenizer, Tokenizer):
-                return None
-            log.info("Converting it for this and later commands")
-            partial = kept.with_suffix(".partial")
-            shutil.rmtree(partial, ignore_errors=True)
-            partial.mkdir()
-            convert(engine, partial)
-            partial.rename(kept)
-    return kept
+    def write(out: Path) -> bool:
+        from kgstore.models.engines.converting import convert
+        from kgstore.models.engines.in_torch import TorchEngine
+
+        engine = TorchEngine.load(folder, adapter, task, Hardware("cpu", "fp32"))
+        if is_plain := isinstance(engine.tokenizer, Tokenizer):
+            convert(engine, out)
+        return is_plain
+
+    return converted((_VERSION, task), folder, adapter, write)
