@@ -84,7 +84,7 @@ def main(folder: str, warm_up: str, venv: str, checkout: str = "") -> None:
     questions, warming = (
         list(OpenQuestionFile(Path(f, "questions.jsonl"))) for f in (folder, warm_up)
     )
-    models = [model.folder() for model in (source.ENCODER, source.RERANKER, source.SPAN_READER)]
+    models = [model.name for model in (source.ENCODER, source.RERANKER, source.SPAN_READER)]
     peer, indexing, asking = haystack(Path(venv)), {}, defaultdict(list)
     racers = {
         OURS: (Path(sys.prefix), "RecordingRacer"),

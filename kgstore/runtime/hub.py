@@ -1,6 +1,7 @@
 """Finding a model's files, and a hash of them, without loading it."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,7 +33,9 @@ def fetch(name: str, revision: str | None = None) -> ModelFiles:
         with folders.exclusive(record):
             if not (snapshot := _recorded(record)):  # whoever held the lock may have fetched it
                 snapshot = _download(name, revision, record.parent)
-                save_text(record, snapshot.relative_to(record.parent).as_posix())
+                is_own = snapshot.is_relative_to(record.parent)
+                place = snapshot.relative_to(record.parent) if is_own else snapshot
+                save_text(record, place.as_posix())
     return ModelFiles(snapshot, snapshot.name, snapshot.name)
 
 
@@ -54,23 +57,35 @@ def _download(name: str, revision: str | None, cache: Path) -> Path:
     if not shows_progress():
         disable_progress_bars()
     log.info("Downloading %s", name)
-    for weights in _WEIGHTS:
-        try:
+
+    def snapshot_in(own: Path | None) -> Path | None:
+        for weights in _WEIGHTS:
             snapshot = snapshot_download(
                 name,
                 revision=revision,
-                cache_dir=cache,
+                cache_dir=own,
+                local_files_only=not own,
                 allow_patterns=[*_SMALL_FILES, weights],
                 ignore_patterns=["*/*"],
             )
-        except Exception as error:  # the hub's client passes on its HTTP library's errors
-            raise SetupError(
-                f"{name} is not a folder, and could not be downloaded: {brief(error)}\n"
-                "Check the name, the network and the disk, and try again."
-            ) from error
-        if any(Path(snapshot).glob(weights)):
-            return Path(snapshot)
-    raise SetupError(f"No PyTorch weights came for {name}. Check the name and the network.")
+            if any(Path(snapshot).glob(weights)):
+                return Path(snapshot)
+        return None
+
+    try:
+        found = snapshot_in(cache)
+    except Exception as error:  # the hub's client passes on its HTTP library's errors
+        with suppress(OSError, ValueError):
+            if found := snapshot_in(None):
+                log.info("Using its copy in the Hugging Face cache")
+                return found
+        raise SetupError(
+            f"{name} is not a folder, and could not be downloaded: {brief(error)}\n"
+            "Check the name, the network and the disk, and try again."
+        ) from error
+    if not found:
+        raise SetupError(f"No PyTorch weights came for {name}. Check the name and the network.")
+    return found
 
 
 def _folder_digest(folder: Path) -> str:

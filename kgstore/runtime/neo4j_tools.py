@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from kgstore.core.errors import DiskError, SetupError, StoreError
-from kgstore.runtime import java, maven, processes
+from kgstore.runtime import class_archive, java, maven, processes
 from kgstore.runtime.saving import save_text
 
 PINS = maven.PINS / "neo4j.txt"
@@ -30,10 +30,17 @@ def admin(
     # In a file, since any user can read a command line, and one of these holds the password.
     argument_file = folder / _ARGUMENT_FILE
     save_text(argument_file, "\n".join(["org.neo4j.cli.AdminTool", *arguments]), private=True)
+    command = java_command()
     with (
         tempfile.TemporaryFile("w+", errors="replace") as errors,
         subprocess.Popen(
-            [*java_command(), "-XX:TieredStopAtLevel=1", f"@{argument_file}"],
+            [
+                *command,
+                *class_archive.using(command),
+                "-Xlog:disable",
+                "-XX:TieredStopAtLevel=1",
+                f"@{argument_file}",
+            ],
             env={**os.environ, "NEO4J_HOME": str(folder), "NEO4J_CONF": str(folder / "conf")},
             cwd=folder,
             stdin=stdin or subprocess.DEVNULL,

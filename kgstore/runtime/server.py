@@ -16,7 +16,7 @@ from string import Template
 
 from kgstore.core.errors import InputError, StalledError, StoreError
 from kgstore.core.progress import log
-from kgstore.runtime import disk, folders, neo4j_tools, processes
+from kgstore.runtime import class_archive, disk, folders, neo4j_tools, processes
 from kgstore.runtime.saving import save_text
 from kgstore.runtime.style import browser_style
 from kgstore.runtime.uploads import Uploads
@@ -214,6 +214,7 @@ class Server:
         self.folder.chmod(0o700)
         if not self.password_file.exists():
             self._new_password()
+        command += class_archive.making(command, self.folder)
         bolt_port, http_port = _free_ports(preferred_ports)
         megabytes = _memory_megabytes() // 2
         template = Template(Path(__file__).with_name("neo4j.conf").read_text(encoding="utf-8"))

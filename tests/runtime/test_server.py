@@ -5,6 +5,7 @@ import json
 import os
 import socket
 import stat
+import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -15,7 +16,7 @@ import pytest
 
 from kgstore import Connections, InputError, KGStore, SetupError, StoreError
 from kgstore.core.keys import file_digest
-from kgstore.runtime import conda, hub, java, maven
+from kgstore.runtime import class_archive, conda, hub, java, maven
 from kgstore.runtime.server import Server
 from kgstore.store.database import Database, Login
 
@@ -273,6 +274,32 @@ def test_threads_download_a_model_once(tmp_path, monkeypatch):
     with ThreadPoolExecutor(4) as threads:
         assert len(set(threads.map(fetch, range(4)))) == 1
     assert downloads == ["someone/model"]
+
+
+def test_offline_a_model_comes_from_the_hugging_face_cache(tmp_path, monkeypatch):
+    snapshot = tmp_path / "hub/models--someone--model/snapshots" / (commit := "c" * 40)
+    snapshot.mkdir(parents=True)
+    for name in ("config.json", "model.safetensors"):
+        (snapshot / name).touch()
+    monkeypatch.setenv("KGSTORE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    assert hub.fetch("someone/model", commit).folder == snapshot
+    assert hub.is_downloaded("someone/model", commit)
+    with pytest.raises(SetupError, match="could not be downloaded"):
+        hub.fetch("someone/model", "d" * 40)
+
+
+def test_classes_are_archived_once_from_a_list_that_a_kill_has_cut(tmp_path, monkeypatch):
+    command = [str(java.ensure())]
+    monkeypatch.setenv("KGSTORE_CACHE", str(tmp_path / "cache"))
+    subprocess.run([*command, *class_archive.making(command, tmp_path), "-version"], check=True)
+    with (tmp_path / "classes.txt").open("a") as listed:
+        listed.write(f"@lambda-proxy {'x' * 5000}\n@lam")
+    assert not class_archive.using(command)
+    options = class_archive.making(command, tmp_path)
+    assert options == class_archive.using(command) == class_archive.making(command, tmp_path) != []
+    subprocess.run([*command, *options, "-Xshare:on", "-version"], check=True)
 
 
 def test_a_download_is_checked_against_its_pin(web, tmp_path, monkeypatch):
