@@ -77,6 +77,10 @@ def source(number: int) -> str:
     return f"filler/{number % 10}/{number}.txt"
 
 
+def key(corpus: str, name: str) -> str:
+    return hashlib.sha256(f"{corpus} {name}".encode()).hexdigest()[:32]
+
+
 def year(number: int) -> int:
     return 2100 + number % 100
 
@@ -104,16 +108,19 @@ def made_up(real: Passages, number: int) -> Passages:
 def fill(corpus: str, real: Passages, documents: int) -> Iterator[int]:
     """Goes on from where it was stopped, and yields how many documents there are."""
 
-    def key(name: str) -> str:
-        return hashlib.sha256(f"{corpus} {name}".encode()).hexdigest()[:32]
-
     def document(number: int) -> dict:
         passages = [
-            (key(name), "".join(f" {word} " for word in words), len(words), text, vector.tolist())
+            (
+                key(corpus, name),
+                "".join(f" {word} " for word in words),
+                len(words),
+                text,
+                vector.tolist(),
+            )
             for name, words, vector, text in zip(*made_up(real, number), strict=True)
         ]
         own = {"source": source(number), "date": str(year(number)), "passages": passages}
-        return {"key": key(source(number)), **own}
+        return {"key": key(corpus, source(number)), **own}
 
     for first in count(query(_WRITTEN, corpus=corpus)[0]["documents"], _DOCUMENTS_AT_ONCE):
         if not (numbers := range(first, min(documents, first + _DOCUMENTS_AT_ONCE))):

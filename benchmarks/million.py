@@ -7,6 +7,7 @@ made up by filler.py. HOME keeps the store, so a second run only measures.
 """
 
 import json
+import logging
 import os
 import sys
 from collections.abc import Callable
@@ -14,10 +15,12 @@ from pathlib import Path
 from statistics import fmean, median
 
 import numpy as np
+import psutil
 from tqdm import tqdm
 
 from kgstore import BuildOptions, KGStore, OpenQuestion, Reasoning
 from kgstore.asking.search import search_query
+from kgstore.runtime.server import Server
 from kgstore.values.request import Request
 
 import filler
@@ -47,7 +50,7 @@ def build(store: KGStore, name: str, file: Path, size: int) -> None:
 
 
 def exact_top(real: filler.Passages, size: int, asked: list[dict]) -> dict[str, list[set[str]]]:
-    """By filter and question. It reads no index, and shares no code with the search."""
+    """By filter and question. It scores every passage, with none of the search's code."""
     stems = sorted({word.strip() for own in asked for word in own["words"]})
     place, vectors = (
         {s: n for n, s in enumerate(stems)},
@@ -66,9 +69,10 @@ def exact_top(real: filler.Passages, size: int, asked: list[dict]) -> dict[str, 
         cosines.append(some.vectors @ vectors.T)
         counts.append(own)
     lengths, cosines, counts = np.array(lengths), np.vstack(cosines), np.vstack(counts)
-    tops = {}
+    keys = [filler.key("large", filler.source(number)) for number in range(documents(size))]
+    numbers, tops = np.array(numbers), {}
     for name, (given, passes) in FILTERS.items():
-        kept = np.flatnonzero([not given or (n >= 0 and passes(n)) for n in numbers])
+        kept = np.flatnonzero([not given or (n >= 0 and passes(n)) for n in numbers.tolist()])
         damping, tops[name] = 1.2 * (0.25 + 0.75 * lengths[kept] / lengths[kept].mean()), []
         for number, own in enumerate(asked):
             bm25 = np.zeros(len(kept))
@@ -82,6 +86,8 @@ def exact_top(real: filler.Passages, size: int, asked: list[dict]) -> dict[str, 
                 )
             scores = own["direct"]["words"] * bm25 / (1e-9 + bm25.max())
             scores += own["direct"]["meaning"] * cosines[kept, number]
+            named = [own["standing"].get(key, [0])[0] for key in keys] + [0]  # the last is at -1
+            scores += own["prior"]["named"] * np.array(named)[numbers[kept]]
             tops[name].append({names[n] for n in kept[np.argpartition(-scores, TOP)[:TOP]]})
     return tops
 
@@ -111,6 +117,7 @@ def change(store: KGStore, file: Path, number: int) -> None:
 
 
 def main(folder: str, home: str, passages: str = "1000000") -> None:
+    logging.disable(logging.WARNING)  # of the filler's files, which are not on disk
     os.environ["KGSTORE_HOME"], size = home, int(passages)
     dev, lines = (
         Path(folder, f"{n}.jsonl").read_text("utf-8").strip().split("\n")
@@ -130,10 +137,15 @@ def main(folder: str, home: str, passages: str = "1000000") -> None:
         if not before.exists():
             before.write_text(json.dumps(replies(full[0], questions)), encoding="utf-8")
         build(full[1], "large", real, size)
+        file = Path(home, "changing.txt")
+        change(full[1], file, 0)  # Lucene merges a new index's many parts after its first change
+        full[1].remove_from_corpus([file])
+        server = psutil.Process(Server().start().pid)
+        while server.cpu_percent(5) > 10:
+            pass
         pairs = zip(replies(full[0], questions), json.loads(before.read_bytes()), strict=True)
-        print(
-            f"{cpu()}\nreplies as before the large corpus: {sum(a == b for a, b in pairs)} of {ASKED}"
-        )
+        same = sum(now == then for now, then in pairs)
+        print(f"{cpu()}\nreplies as before the large corpus: {same} of {ASKED}")
 
         requests = (Request(OpenQuestion(question=question), DIRECT) for question in questions)
         asked = [
@@ -151,7 +163,6 @@ def main(folder: str, home: str, passages: str = "1000000") -> None:
             if not given:
                 compare("  walked", plain, KGStore.search, questions)
             compare("  reranked", full, lambda s, q, g=given: s.search(q, **g), questions[:30])
-        file = Path(home, "changing.txt")
         compare("a changed file", full, lambda s, number: change(s, file, number), list(range(9)))
         for each in full:
             each.remove_from_corpus([file])

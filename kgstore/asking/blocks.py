@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from kgstore.asking.library import Library
 from kgstore.asking.reading import Asked, above, context_of
-from kgstore.asking.wording import COUNT, FACT, KEYWORDS, PROCEDURE, REASON
+from kgstore.asking.wording import COUNT, FACT, KEYWORDS, PROCEDURE, REASON, WORD
+from kgstore.language import english
 from kgstore.language.words import stems
 from kgstore.store import walk as queries
 from kgstore.values.asking import BLOCK, LIST, NUMBER, STEPS, AnswerPath, Hop
@@ -77,7 +78,7 @@ def _reading(asked: Asked, kind: str, first: Excerpt, hops: Sequence[Hop]) -> An
         return None
     if kind in (FACT, KEYWORDS):  # they want the list only if they name it, and none of its items
         names_an_item = any(asked.names_item(part) for part in parts)
-        if names_an_item or scores["far"] > _HALF:
+        if names_an_item or asked.lacking(_as_asked(subject, asked.text)) > _HALF:
             return None
     if kind != COUNT:
         return reading._replace(outcome=LIST)
@@ -85,6 +86,19 @@ def _reading(asked: Asked, kind: str, first: Excerpt, hops: Sequence[Hop]) -> An
     if set(counted).isdisjoint(stems(subject)):
         return None
     return reading._replace(answer=str(len(items)), outcome=NUMBER)
+
+
+def _as_asked(text: str, question: str) -> str:
+    """Without the words that share at most a stem with the question's: a deduction is no
+    deductible."""
+
+    def forms(word: str) -> set[str]:
+        return {word.lower()}.union(*english.lemmas(word).values())
+
+    asked = set().union(*map(forms, WORD.findall(question)))
+    return WORD.sub(
+        lambda w: "" if english.lemmas(w[0]) and not forms(w[0]) & asked else w[0], text
+    )
 
 
 def _items(parts: Sequence[Sentence]) -> tuple[str, ...]:

@@ -54,7 +54,7 @@ def build(question: OpenQuestion, walker: Walker, options: BuildOptions) -> Open
     if surveyed(question, corrected(question.question, query.remarks.corrected), walker):
         return OpenGraph([], [], query.remarks._replace(survey=True))
     library = Library(walker, options, query.focus)
-    walk = find(query, library, WalkWeights())
+    walk = find(query, library, WalkWeights(), top=PASSAGES_SHOWN)
     if not walk.candidates:
         return OpenGraph([], [], query.remarks._replace(note=nothing_matches(query)))
     best = library.excerpts(list(walk.scores[MARGINAL])[:PASSAGES_SHOWN])

@@ -12,7 +12,9 @@ from kgstore.values.documents import StoredPassage
 from kgstore.values.layout import body
 from kgstore.values.walk import DIRECT, MARGINAL, OWN, Candidate, Walk, WalkWeights
 
-_RERANKED, _STARTS = 14, 4
+_FIRST_RERANKED, _RERANKED, _STARTS = 7, 14, 4
+_SETTLED = 5.0
+"""With a logit this high among the first few, the reranker reads no further."""
 _ANCHORS, _FAINT, _NEIGHBOURS = 3, 0.1, 4
 _CHARACTERS = 1100
 
@@ -32,7 +34,11 @@ def find(
     walk = queries.run_walk(database, method, asked)
     if not walk.candidates or not library.reranks:
         return walk._replace(scores={**walk.scores, OWN: walk.scores[method]})
-    found = _reranked(query, walk, _shortlist(walk, max(_RERANKED, top)), library)
+    found = _reranked(query, walk, _shortlist(walk, max(_FIRST_RERANKED, top)), library)
+    if max(passage.scores["relevance"] for passage in found.values()) < _SETTLED:
+        more = _shortlist(walk, max(_RERANKED, top))
+        known = found | _reranked(query, walk, [p for p in more if p.key not in found], library)
+        found |= {p.key: p._replace(scores=known[p.key].scores) for p in more}
     scores, routes = queries.run_ranking(database, list(found.values()), walk.routes)
     if method != DIRECT and (near := _neighbours(scores[OWN], asked, library)):
         new = [passage for passage in near if passage.key not in found][:_NEIGHBOURS]

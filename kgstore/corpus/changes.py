@@ -35,6 +35,8 @@ class _Plan(NamedTuple):
     files: list[tuple[File, Document | None]]
     """Each under the name that it will have, with the document that it is a version of."""
     doomed: list[Document]
+    keys: set[str]
+    """Those of all the stored documents."""
 
 
 def add(
@@ -126,7 +128,7 @@ def _plan(
             len(outside),
             listed(outside),
         )
-    return _Plan(pairs, inside if sync else [])
+    return _Plan(pairs, inside if sync else [], {document.key for document in stored})
 
 
 def _foreseen(plan: _Plan) -> CorpusChange:
@@ -149,12 +151,11 @@ def _apply(
     writer: Writer, plan: _Plan, report: OnError, on_bad_record: OnError | None
 ) -> CorpusChange:
     writer.index.create()
-    taken = {document.key for document in documents(writer.database, writer.corpus)}
     added: list[Document] = []
     unchanged = moved = 0
     with bar("Adding", sum(file.size for file, _ in plan.files), "B") as progress:
         for file, old in plan.files:
-            key = old.key if old else new_key(writer.corpus, file, taken)
+            key = old.key if old else new_key(writer.corpus, file, plan.keys)
             end = progress.n + file.size
 
             def advance(characters: int, end: float = end) -> None:

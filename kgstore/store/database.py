@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import neo4j
 from neo4j.exceptions import (
@@ -46,8 +46,18 @@ class _Rows(list[Any]):
         return f"[{len(self)} rows]"
 
 
+class _AutoCommit(NamedTuple):
+    """For a lone query. It takes one round trip, and an explicit transaction three."""
+
+    session: neo4j.Session
+    owner: str
+
+    def run(self, text: str, parameters: Row) -> neo4j.Result:
+        return self.session.run(neo4j.Query(text, {"kgstore": self.owner}), parameters)
+
+
 class Transaction:
-    def __init__(self, transaction: neo4j.Transaction) -> None:
+    def __init__(self, transaction: Any) -> None:
         self._transaction = transaction
 
     def run(
@@ -109,7 +119,10 @@ class Database:
                     self._replace_driver()
 
     def read(self, name: str, /, **parameters: Any) -> list[Row]:
-        return self._run(neo4j.READ_ACCESS, lambda transaction: transaction.run(name, **parameters))
+        def once(session: neo4j.Session) -> list[Row]:
+            return Transaction(_AutoCommit(session, self._owner)).run(name, **parameters)
+
+        return self._sent(neo4j.READ_ACCESS, once)
 
     def stream(self, name: str, /, **parameters: Any) -> Iterator[Row]:
         """Like `read`, for results too large to hold."""
@@ -213,24 +226,26 @@ class Database:
                 raise StoreError(f"{self.login.uri} runs Neo4j {version}. Use 5.26 or later.")
 
     def _run(self, mode: str, work: Callable[[Transaction], T]) -> T:
+        def commit(session: neo4j.Session) -> T:
+            with session.begin_transaction({"kgstore": self._owner}) as transaction:
+                return work(Transaction(transaction))
+
+        return self._sent(mode, commit)
+
+    def _sent(self, mode: str, commit: Callable[[neo4j.Session], T]) -> T:
         """One transaction. Neo4j rolls back one of two that collide, and that one is sent again.
         The driver would do so too, but would also wait for a server that is stopped or frozen."""
         with self._session(mode) as session:
-
-            def commit() -> T:
-                with session.begin_transaction({"kgstore": self._owner}) as transaction:
-                    return work(Transaction(transaction))
-
             for _ in range(_COLLISIONS):
                 try:
-                    return commit()
+                    return commit(session)
                 except DriverError as error:
                     if not (is_silence(error) and self._watchdog.is_busy()):
                         raise
                 except Neo4jError as error:
                     if not re.search("DeadlockDetected|Schema.*AlreadyExists", error.code or ""):
                         raise
-            return commit()
+            return commit(session)
 
     def _unwatched(self, name: str, **parameters: Any) -> list[Row]:
         with self._driver.session(database=self.login.database) as session:

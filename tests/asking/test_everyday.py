@@ -180,3 +180,14 @@ def test_a_caller_can_replace_each_part(team):
         assert reply.best_guess == "crane"
         direct = mine.ask("What is there?", Reasoning(method="direct"))
         assert [hit.text for hit in direct.passages] == ["It opens at six."]
+
+
+def test_a_list_is_no_answer_to_a_word_that_only_shares_its_stem(team, tmp_path):
+    store, _ = team
+    (file := tmp_path / "pay.md").write_text(
+        "# Pay\n\nEach month, you will see a payroll deduction for health insurance:\n\n"
+        "- One adult: $80\n- Two adults: $150\n- A family: $210\n"
+    )
+    store.add_to_corpus([file])
+    assert store.ask("payroll deductions").outcome == "list"
+    assert store.ask("deductible").answer is None

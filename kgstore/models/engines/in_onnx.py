@@ -10,30 +10,23 @@ import onnxruntime
 from tokenizers import Encoding, Tokenizer
 
 from kgstore.models.converted import opening
-from kgstore.models.engines.engine import Batch, Floats, Task, Traits, batches, plain
+from kgstore.models.engines.engine import Batch, Floats, Traits, batches, plain
 from kgstore.models.hardware import cores
 
 GRAPH, PIECES, TOKENIZER, TRAITS = "graph.onnx", "pieces.npy", "tokenizer.json", "traits.json"
 _BATCH_TOKENS = 256  # its states then stay in the CPU's cache
+_WIDE = 512
 
 
 class OnnxEngine:
-    def __init__(self, folder: Path, task: Task) -> None:
-        # The encoder's steps are too small to share out, so each core takes a batch of its own.
-        self._batches_at_once = cores() if task == "meaning" else 1
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = cores() // self._batches_at_once
-        options.add_session_config_entry("session.force_spinning_stop", "1")  # others run next
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        options.enable_mem_pattern = False  # it is planned for each shape, and ours seldom recur
+    def __init__(self, folder: Path) -> None:
         with opening(folder):
-            self._session = onnxruntime.InferenceSession(
-                folder / GRAPH, options, providers=["CPUExecutionProvider"]
-            )
             self._pieces = np.load(folder / PIECES, mmap_mode="r")
             self.tokenizer = plain(Tokenizer.from_file(str(folder / TOKENIZER)))
             self.traits = Traits(**json.loads((folder / TRAITS).read_bytes()))
+            # A narrow model's steps are too small to share out, so each core takes a batch.
+            self._batches_at_once = cores() if self._pieces.shape[1] < _WIDE else 1
+            self._session = _session(folder / GRAPH, cores() // self._batches_at_once)
 
     def pieces(self) -> Floats:
         return np.array(self._pieces, np.float32)
@@ -50,3 +43,13 @@ class OnnxEngine:
         inputs = {"pieces": self._pieces[batch.ids], "types": batch.types, "mask": batch.mask}
         rows: Floats = self._session.run(None, inputs)[0]
         return rows
+
+
+def _session(graph: Path, threads: int) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # others run next
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.enable_mem_pattern = False  # it is planned for each shape, and ours seldom recur
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

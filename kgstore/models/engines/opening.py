@@ -16,7 +16,7 @@ def open_engine(folder: Path, adapter: Path | None, task: Task, hardware: Hardwa
     if hardware.converts(configuration(folder)) and (kept := _converted(folder, adapter, task)):
         from kgstore.models.engines.in_onnx import OnnxEngine
 
-        return OnnxEngine(kept, task)
+        return OnnxEngine(kept)
     from kgstore.models.engines.in_torch import TorchEngine
 
     hardware.report_floats(folder)
