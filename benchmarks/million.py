@@ -32,7 +32,7 @@ FILTERS: dict[str, tuple[dict, Callable[[int], bool]]] = {
     "no filter": ({}, lambda number: True),
     "half, by date": ({"since": "2150"}, lambda number: filler.year(number) >= 2150),
     "a tenth, by source": ({"source": "filler/3"}, lambda number: number % 10 == 3),
-    "a hundredth, by date": ({"since": "2199"}, lambda number: filler.year(number) == 2199),
+    "a hundredth, by date": ({"until": "2100"}, lambda number: filler.year(number) == 2100),
 }
 
 

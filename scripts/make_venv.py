@@ -49,7 +49,7 @@ def main() -> None:
         except Exception as error:  # rattler's errors share no base class
             sys.exit(
                 f"Could not install PyTorch from conda-forge: {error}\nCheck the network. To take "
-                "pip's larger build instead, run `python3 -m venv --clear .venv` and then make again."
+                "pip's larger build instead, run `python3 -m venv --clear .venv` and make again."
             )
     subprocess.run([BASE / "bin/python", "-m", "venv", "--system-site-packages", VENV], check=True)
 

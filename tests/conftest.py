@@ -31,6 +31,9 @@ KGSTORE = str(Path(sys.executable).with_name("kgstore"))
 PLAIN = ("--judge", "none", "--reader", "none")
 QUICK_START = "-XX:TieredStopAtLevel=1"
 """For a Java that does too little to repay its optimizing compiler."""
+_LATE = ("migrations", "old_formats", "docs", "sequences", "lifecycle", "server", "faults")
+_LATE += ("uploads", "frozen", "mishaps")
+"""These restart Neo4j or change its schema, and it then compiles every query anew."""
 
 settings.register_profile(
     "seeded",
@@ -55,6 +58,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"database", "tiny", "tiny_judge"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
+    # Short files that need no server come last, so that the processes end together.
+    with_server = {item.path for item in items if "database" in item.fixturenames}
+    late = {f"test_{name}": place for place, name in enumerate(_LATE, 1)}
+    items.sort(key=lambda item: (item.path not in with_server, late.get(item.path.stem, 0)))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -70,6 +77,7 @@ def home(tmp_path_factory):
             folder /= os.environ.get("PYTEST_XDIST_WORKER", "")
         folder.mkdir(parents=True, exist_ok=True)
         patch.setenv("KGSTORE_HOME", str(folder))
+        patch.setenv("JAVA_TOOL_OPTIONS", QUICK_START)
         # The store keeps going from empty to full, and Neo4j would plan anew each time.
         rarely = "\ndbms.cypher.min_replan_interval=3m\n"
         patch.setattr("kgstore.runtime.server.Template", lambda text: Template(text + rarely))

@@ -1,6 +1,6 @@
 """Cheaper training: the base model's weights never change, so they can be held in int8."""
 
-from typing import Any
+from typing import Any, cast
 
 import torch
 from peft.tuners.tuners_utils import BaseTunerLayer
@@ -32,7 +32,7 @@ class FrozenLinear(nn.Module):
         self._bias = 0 if plain.bias is None else plain.bias.data
 
     def forward(self, inputs: Tensor) -> Tensor:
-        products: Tensor = _Product.apply(inputs, *self._weights)
+        products: Tensor = cast(Any, _Product).apply(inputs, *self._weights)
         return products + self._bias
 
 

@@ -9,7 +9,7 @@ import time
 import psutil
 import pytest
 
-from conftest import EXAMPLES, cli, raw, snapshot, spawn, stories, wipe, write_lines
+from conftest import EXAMPLES, cli, cli_json, raw, snapshot, spawn, stories, wipe, write_lines
 
 GRAPHS = """
 MATCH (a)-[r]->(b) WHERE NOT a:Corpus AND NOT a:Document AND NOT b:Document
@@ -67,9 +67,9 @@ def test_workers_extract_what_one_process_does(database, tmp_path):
 
     def extracted(*options):
         wipe(database)
-        cli("corpus", "add", file)
+        (added,) = cli_json("corpus", "add", file, EXAMPLES / "team", EXAMPLES / "cooperative")
         out, errors = spawn("corpus", "extract", *options).communicate(timeout=400)
-        assert out == "Extracted 521 sentences.\n", errors
+        assert out == f"Extracted {added['sentences']} sentences.\n", errors
         named = raw(
             database, "MATCH (e:Entity {name: 'Harn Works Company'}) RETURN e.counts[0] AS n"
         )
@@ -81,6 +81,8 @@ def test_workers_extract_what_one_process_does(database, tmp_path):
 
     alone, spread = extracted(), extracted("--ray", "local", "--workers", 2)
     assert without_index_names(spread) == without_index_names(alone)
+    for kind in ("HAS_SECTION", "SUPERSEDES", "MEANS", "Person", "Organisation"):
+        assert any(f'"{kind}"' in part for part in spread), kind
 
 
 def test_a_cluster_that_is_not_there(database, small):

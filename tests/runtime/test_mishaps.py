@@ -16,7 +16,7 @@ from kgstore.runtime import disk, processes
 from kgstore.runtime.server import Server
 from kgstore.store.database import Database, Login
 
-from conftest import EXAMPLES, QUICK_START, cli, cli_json, raw, snapshot, spawn
+from conftest import EXAMPLES, cli, cli_json, raw, snapshot, spawn
 
 
 def test_near_a_full_disk_nothing_is_written_and_all_is_read(database, home, monkeypatch):
@@ -67,7 +67,6 @@ def test_a_write_that_runs_out_of_room_does_not_spoil_the_log(database, home):
 @pytest.mark.slow
 def test_a_new_home_is_restored_into_and_renamed(tmp_path, monkeypatch):
     """One story, since each start of a server takes seconds."""
-    monkeypatch.setenv("JAVA_TOOL_OPTIONS", QUICK_START)
     first, second = tmp_path.resolve() / "not/yet/there", tmp_path.resolve() / "renamed"
     monkeypatch.setenv("KGSTORE_HOME", str(first))
     restore = ("db", "restore", old_store.folder(1) / "store.dump")

@@ -23,7 +23,6 @@ from kgstore.store.database import Database, Login
 from conftest import (
     EXAMPLES,
     PLAIN,
-    QUICK_START,
     cli,
     cli_json,
     raw,
@@ -86,7 +85,6 @@ def test_two_commands_share_a_new_server_and_backups_move_between_stores(
 
     other = Server(tmp_path.resolve() / "a home with spaces")
     monkeypatch.setenv("KGSTORE_HOME", str(other.home))
-    monkeypatch.setenv("JAVA_TOOL_OPTIONS", QUICK_START)
     try:
         commands = [spawn("query", "RETURN 1 AS one", "--json") for _ in range(2)]
         outputs = [command.communicate() for command in commands]

@@ -4,7 +4,7 @@ import pytest
 
 from kgstore.runtime.server import Server
 
-from conftest import QUICK_START, cli, cli_json, snapshot
+from conftest import cli, cli_json, snapshot
 from serving import serving
 
 CODE = "What is the code of the safe?"
@@ -73,7 +73,6 @@ def test_a_backup_brings_uploads_and_their_states_to_another_home(
     cli("db", "backup", dump := tmp_path / "store.dump")
     other = Server(tmp_path / "other")
     monkeypatch.setenv("KGSTORE_HOME", str(other.home))
-    monkeypatch.setenv("JAVA_TOOL_OPTIONS", QUICK_START)
     try:
         cli("db", "restore", dump)
         (home / "uploads").rename(tmp_path / "far away")
