@@ -29,10 +29,12 @@ ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
 KGSTORE = str(Path(sys.executable).with_name("kgstore"))
 PLAIN = ("--judge", "none", "--reader", "none")
-QUICK_START = "-XX:TieredStopAtLevel=1"
-"""For a Java that does too little to repay its optimizing compiler."""
-_LATE = ("migrations", "old_formats", "docs", "sequences", "lifecycle", "server", "faults")
-_LATE += ("uploads", "frozen", "mishaps")
+QUICK_START = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m"
+"""For a Java that does too little to repay its optimizing compiler. Without that, its cache of
+code would shrink to less than Neo4j needs."""
+_LATE = ("corpus", "structure", "changes", "plans", "corpus_plans", "docs", "sequences")
+_LATE += ("large_corpora", "migrations", "old_formats", "lifecycle", "server", "faults", "uploads")
+_LATE += ("frozen", "mishaps")
 """These restart Neo4j or change its schema, and it then compiles every query anew."""
 
 settings.register_profile(
@@ -79,7 +81,7 @@ def home(tmp_path_factory):
         patch.setenv("KGSTORE_HOME", str(folder))
         patch.setenv("JAVA_TOOL_OPTIONS", QUICK_START)
         # The store keeps going from empty to full, and Neo4j would plan anew each time.
-        rarely = "\ndbms.cypher.min_replan_interval=3m\n"
+        rarely = "\ndbms.cypher.min_replan_interval=1h\n"
         patch.setattr("kgstore.runtime.server.Template", lambda text: Template(text + rarely))
         yield folder
         if not kept:

@@ -2,7 +2,7 @@
 CALL () {
   CALL db.index.fulltext.queryNodes('kgstore_documents', $query) YIELD node RETURN node AS d
   UNION
-  MATCH (d)-[edge:SUPERSEDES]-() USING SCAN edge:SUPERSEDES RETURN d
+  MATCH (d)-[edge:SUPERSEDES {corpus: $corpus}]-() USING INDEX edge:SUPERSEDES(corpus) RETURN d
 }
 WITH d WHERE $corpus IN [(d)<-[:HAS_DOCUMENT]-(own) | own.kg_key]
 RETURN d.kg_key AS key, d.source AS source, d.version AS version, d.date AS date,

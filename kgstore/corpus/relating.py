@@ -16,11 +16,13 @@ from kgstore.store.relations import Described
 def relate(transaction: Transaction, corpus: Corpus) -> bool:
     """Whether anything changed."""
     documents = relations.descriptions(transaction, corpus)
-    joined = _join_versions(transaction, documents)
+    joined = _join_versions(transaction, corpus, documents)
     return _link(transaction, [d for d in documents if d.outlined]) or joined
 
 
-def _join_versions(transaction: Transaction, documents: Sequence[Described]) -> bool:
+def _join_versions(
+    transaction: Transaction, corpus: Corpus, documents: Sequence[Described]
+) -> bool:
     known = [
         Known(d.key, d.source, d.title, d.date, d.version, d.sketch, d.fields) for d in documents
     ]
@@ -30,7 +32,7 @@ def _join_versions(transaction: Transaction, documents: Sequence[Described]) -> 
     for newer, key, score in supersessions(known):
         older[newer][key] = score
     if changed := {d.key: older[d.key] for d in documents if older[d.key] != d.supersedes}:
-        relations.write_versions(transaction, changed)
+        relations.write_versions(transaction, corpus, changed)
     return bool(changed)
 
 

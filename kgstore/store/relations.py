@@ -46,10 +46,12 @@ def dates_and_versions(
     return {row["key"]: (row["date"], row["version"]) for row in rows}
 
 
-def write_versions(transaction: Transaction, older: dict[str, dict[str, float]]) -> None:
+def write_versions(
+    transaction: Transaction, corpus: Corpus, older: dict[str, dict[str, float]]
+) -> None:
     """By a document's key, all that it supersedes."""
     rows = [(key, list(scores.items())) for key, scores in older.items()]
-    transaction.run("corpus/supersede", rows=rows)
+    transaction.run("corpus/supersede", corpus=corpus.key, rows=rows)
 
 
 def outlines(transaction: Transaction, keys: Collection[str]) -> dict[str, Row]:

@@ -67,7 +67,8 @@ def test_workers_extract_what_one_process_does(database, tmp_path):
 
     def extracted(*options):
         wipe(database)
-        (added,) = cli_json("corpus", "add", file, EXAMPLES / "team", EXAMPLES / "cooperative")
+        cli("corpus", "add", file, EXAMPLES / "team", EXAMPLES / "cooperative")
+        (added,) = cli_json("corpus", "list")
         out, errors = spawn("corpus", "extract", *options).communicate(timeout=400)
         assert out == f"Extracted {added['sentences']} sentences.\n", errors
         named = raw(
@@ -81,7 +82,7 @@ def test_workers_extract_what_one_process_does(database, tmp_path):
 
     alone, spread = extracted(), extracted("--ray", "local", "--workers", 2)
     assert without_index_names(spread) == without_index_names(alone)
-    for kind in ("HAS_SECTION", "SUPERSEDES", "MEANS", "Person", "Organisation"):
+    for kind in ("HAS_SECTION", "SUPERSEDES", "MEANS", "PersonEntity", "OrganisationEntity"):
         assert any(f'"{kind}"' in part for part in spread), kind
 
 
