@@ -79,7 +79,7 @@ def home(tmp_path_factory):
             folder /= os.environ.get("PYTEST_XDIST_WORKER", "")
         folder.mkdir(parents=True, exist_ok=True)
         patch.setenv("KGSTORE_HOME", str(folder))
-        patch.setenv("JAVA_TOOL_OPTIONS", QUICK_START)
+        patch.setenv("JAVA_TOOL_OPTIONS", f"{QUICK_START} -XX:+UseSerialGC -Xmn200m")
         # The store keeps going from empty to full, and Neo4j would plan anew each time.
         rarely = "\ndbms.cypher.min_replan_interval=1h\n"
         patch.setattr("kgstore.runtime.server.Template", lambda text: Template(text + rarely))

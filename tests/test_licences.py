@@ -26,6 +26,7 @@ CUDA = re.compile(r"nvidia-|cuda-")
 READ = {
     "docutils": "Public Domain AND BSD License AND GNU General Public License (GPL)",
     "pypdfium2": "BSD-3-Clause, Apache-2.0, dependency licenses",
+    "torch": "",  # as conda-forge builds it
 }
 
 

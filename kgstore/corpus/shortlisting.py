@@ -55,7 +55,8 @@ def shortlist(
     among: Sequence[str] | None = None,
 ) -> Shortlist:
     if corpus.indexed and queries.is_large(corpus):
-        whole, passing = (_table(database, corpus, f, True) for f in (Filters(), focus.filters))
+        whole = _table(database, corpus, Filters(), sampled=True)
+        passing = _table(database, corpus, focus.filters, sampled=True) if focus.filters else whole
         share = len(passing.passages) / max(1, len(whole.passages))
         if share * corpus.sentences > queries.MOST_SENTENCES_HELD:
             hits = _hits(database, corpus, asked, focus, share, among)
@@ -63,7 +64,7 @@ def shortlist(
             cosines = np.array([hits[passage.key].cosine for passage in table.passages])
             statistics = _estimated(database, corpus, whole, asked.stems)
             return table.shortlist(table.counts(asked.stems), cosines, statistics, focus, weights)
-    table = _table(database, corpus, focus.filters, False)
+    table = _table(database, corpus, focus.filters, sampled=False)
     if not table.passages:
         if not focus.filters:
             raise MissingError("The corpus has no indexed passage. Run `kgstore corpus extract`.")
@@ -116,7 +117,7 @@ def _estimated(
     return Statistics.of(passages, sample.lengths.mean(), list(holders.values()))
 
 
-def _table(database: Database, corpus: Corpus, filters: Filters, sampled: bool) -> PassageTable:
+def _table(database: Database, corpus: Corpus, filters: Filters, *, sampled: bool) -> PassageTable:
     """After a change, only the new passages' words and vectors are read."""
     scope, state = _Scope(corpus.key, filters, sampled), _state(corpus)
     with _holding:
@@ -124,7 +125,7 @@ def _table(database: Database, corpus: Corpus, filters: Filters, sampled: bool) 
         if state and scope in held and held[scope].state == state:
             held.move_to_end(scope)
             return held[scope].table
-        earlier = [t for s, (_, t) in held.items() if (s.corpus, s.sampled) == scope[::2]]
+        earlier = [t for own, (_, t) in held.items() if own._replace(filters=filters) == scope]
     known = {key: content for table in earlier for key, content in table.contents().items()}
     listed = (queries.sample if sampled else queries.passages)(database, corpus, filters)
     new = {passage.key: passage[:2] for passage in listed if passage[:2] not in known}

@@ -17,7 +17,7 @@ from kgstore.runtime import backup
 from kgstore.runtime.server import Server
 from kgstore.store.database import FORMAT, Database, Login
 
-from conftest import QUICK_START, cli, cli_json, snapshot
+from conftest import cli, cli_json, snapshot
 
 WITHOUT_MODELS = """
 import sys
@@ -120,7 +120,7 @@ def test_backups_restore_and_an_upgrade_keeps_a_way_back(tmp_path, monkeypatch):
     server = Server(tmp_path / "home")
     monkeypatch.setenv("KGSTORE_HOME", str(server.home))
     # Lucene then rounds as it does on a CPU that is unlike the one that made the fixtures.
-    monkeypatch.setenv("JAVA_TOOL_OPTIONS", f"{QUICK_START} -Dlucene.useScalarFMA=true")
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-Dlucene.useScalarFMA=true", prepend=" ")
 
     def assert_restored(format):
         with closing(Database(Login.managed(server))) as database:
