@@ -6,7 +6,7 @@ import shutil
 import socket
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from string import Template
 
@@ -61,7 +61,7 @@ def pytest_collection_modifyitems(items):
         if {"database", "tiny", "tiny_judge"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
     # Short files that need no server come last, so that the processes end together.
-    with_server = {item.path for item in items if "database" in item.fixturenames}
+    with_server = {item.path for item in items if {"database", "shared"} & {*item.fixturenames}}
     late = {f"test_{name}": place for place, name in enumerate(_LATE, 1)}
     items.sort(key=lambda item: (item.path not in with_server, late.get(item.path.stem, 0)))
 
@@ -113,15 +113,28 @@ def snapshot(database):
     return sorted(json.dumps(item, sort_keys=True) for item in nodes + edges)
 
 
+@contextmanager
+def emptied(home):
+    with closing(Database(Login.managed(Server(home)), upgrade=False)) as opened:
+        # A test may have left an old format: keep no copy.
+        run_pending_steps(opened, backed_up=True)
+        wipe(opened)
+        shutil.rmtree(home / "uploads", ignore_errors=True)
+        yield opened
+
+
 @pytest.fixture
 def database(home):
     """The shared server, emptied."""
-    opened = Database(Login.managed(Server(home)), upgrade=False)
-    run_pending_steps(opened, backed_up=True)  # a test may have left an old format: keep no copy
-    wipe(opened)
-    shutil.rmtree(home / "uploads", ignore_errors=True)
-    yield opened
-    opened.close()
+    with emptied(home) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def shared(home):
+    """The same, emptied once for a file's tests."""
+    with emptied(home) as opened:
+        yield opened
 
 
 @pytest.fixture

@@ -3,9 +3,8 @@
 
 import json
 import re
-import shutil
 import threading
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from io import BytesIO
 from urllib.parse import quote, urlsplit
 
@@ -16,13 +15,10 @@ from reportlab.pdfgen.canvas import Canvas
 from visitor import SIZES, Visitor
 
 from kgstore import OpenQuestionFile, Tokens
-from kgstore.runtime.server import Server
-from kgstore.store.database import Database, Login
-from kgstore.store.migrations.upgrade import run_pending_steps
 
 import outcomes
 from chat_server import chat_server, failing, saying
-from conftest import EXAMPLES, raw, wipe
+from conftest import EXAMPLES, raw
 from serving import CHAIR, Caller, serving
 
 BUILT = "The Velm pump was built by Harn Works in 1987."
@@ -55,13 +51,8 @@ def pdf(*pages):
 
 
 @pytest.fixture(scope="module")
-def database(home):
-    """Emptied only once."""
-    with closing(Database(Login.managed(Server(home)), upgrade=False)) as opened:
-        run_pending_steps(opened, backed_up=True)
-        wipe(opened)
-        shutil.rmtree(home / "uploads", ignore_errors=True)
-        yield opened
+def database(shared):
+    return shared
 
 
 @pytest.fixture(scope="module")

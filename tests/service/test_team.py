@@ -2,9 +2,8 @@
 compile every query anew. Each has people of its own."""
 
 import json
-import shutil
 import stat
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import replace
 from io import BytesIO
 from types import SimpleNamespace
@@ -18,17 +17,14 @@ from starlette.testclient import TestClient
 from kgstore import BuildOptions, InputError, KGStore, Tokens
 from kgstore.analysis.named_queries import named_queries
 from kgstore.corpus.writing import writing
-from kgstore.runtime.server import Server
 from kgstore.service import queries
 from kgstore.service.access import Access
 from kgstore.service.metrics import Metrics
 from kgstore.service.routes import outside
 from kgstore.service.rules import CHANGE, OPEN, rule_of
 from kgstore.service.server import ROUTERS, application
-from kgstore.store.database import Database, Login
-from kgstore.store.migrations.upgrade import run_pending_steps
 
-from conftest import cli, cli_json, raw, snapshot, wipe
+from conftest import cli, cli_json, raw, snapshot
 from serving import Caller, serving, until
 
 pytestmark = pytest.mark.slow
@@ -64,15 +60,6 @@ def pdf(*pages, turned=0):
         canvas.showPage()
     canvas.save()
     return out.getvalue()
-
-
-@pytest.fixture(scope="module")
-def shared(home):
-    with closing(Database(Login.managed(Server(home)), upgrade=False)) as database:
-        run_pending_steps(database, backed_up=True)
-        wipe(database)
-        shutil.rmtree(home / "uploads", ignore_errors=True)
-        yield database
 
 
 @pytest.fixture(scope="module")
