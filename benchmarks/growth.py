@@ -22,7 +22,7 @@ from kgstore import BuildOptions, KGStore, OpenQuestionFile
 from kgstore.corpus.extracting import BatchResult, PassageBatch, extract_corpus, read_batch
 from kgstore.store.database import Database, Login
 from kgstore.store.extracted import Indexed, PassageFacts
-from kgstore.store.fulltext import MOST_SENTENCES_SCANNED
+from kgstore.store.passage_search import MOST_SENTENCES_HELD
 from kgstore.values.documents import StoredPassage
 from kgstore.values.entities import Mention
 from kgstore.values.tuples import Extraction
@@ -143,7 +143,7 @@ def main(real: str, others: str, small: str = "20000", large: str = "200000") ->
                     file = written(server.home / f"{copies}.jsonl", short[:ORIGINALS])
                     store.add_to_corpus([file])
                     extract_corpus(database, BuildOptions(), reader=copier.copy)
-            assert not size or facts["sentences"] > MOST_SENTENCES_SCANNED, "it would be scanned"
+            assert not size or facts["sentences"] > MOST_SENTENCES_HELD, "it would have no index"
             print(facts, flush=True)
             search, recall = searching(store, Path(real, "dev.jsonl"))
             print(f"  search {search:.0f} ms, recall@5 {recall:.1%}", flush=True)
