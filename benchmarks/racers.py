@@ -68,8 +68,7 @@ class RecordingRacer(KGStoreRacer):
 
 
 class HaystackRacer:
-    """Its hybrid retrieval tutorial, followed by its extractive reader, all on their defaults. The
-    reader is given the five passages that kgstore lists."""
+    """Its hybrid retrieval tutorial, followed by its extractive reader, all on their defaults."""
 
     def __init__(self, encoder: str, reranker: str, reader: str) -> None:
         from haystack_integrations.components.readers.transformers import (
@@ -131,7 +130,7 @@ class HaystackRacer:
         pipeline.add_component("meaning", in_memory.InMemoryEmbeddingRetriever(self.store))
         pipeline.add_component("words", in_memory.InMemoryBM25Retriever(self.store))
         pipeline.add_component("joiner", DocumentJoiner())
-        pipeline.add_component("ranker", Ranker(**self.reranker, top_k=5))
+        pipeline.add_component("ranker", Ranker(**self.reranker))
         self.reader.__haystack_added_to_pipeline__ = None  # the warm-up's pipeline had it
         pipeline.add_component("reader", self.reader)
         pipeline.connect("embedder", "meaning")
@@ -142,7 +141,8 @@ class HaystackRacer:
 
 
 class FastHaystackRacer(HaystackRacer):
-    """All three models in ONNX Runtime's int8, in batches that need no padding."""
+    """All three models in ONNX Runtime's int8, in batches that need no padding. The reader is
+    given five passages, as kgstore lists, and not ten."""
 
     def __init__(self, encoder: str, reranker: str, reader: str) -> None:
         from optimum.onnxruntime import ORTModelForQuestionAnswering, ORTQuantizer
@@ -154,7 +154,7 @@ class FastHaystackRacer(HaystackRacer):
         )
 
         super().__init__(encoder, reranker, reader)
-        self.folder = tempfile.TemporaryDirectory()
+        self.folder, self.reranker["top_k"] = tempfile.TemporaryDirectory(), 5
         int8 = AutoQuantizationConfig.avx512_vnni(is_static=False)
         for options, kind in ((self.encoder, SentenceTransformer), (self.reranker, CrossEncoder)):
             model, saved = (

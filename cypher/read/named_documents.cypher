@@ -5,8 +5,10 @@ CALL () {
   MATCH (d)-[edge:SUPERSEDES {corpus: $corpus}]-() USING INDEX edge:SUPERSEDES(corpus) RETURN d
 }
 WITH d WHERE $corpus IN [(d)<-[:HAS_DOCUMENT]-(own) | own.kg_key]
-RETURN d.kg_key AS key, d.source AS source, d.version AS version, d.date AS date,
-       [word IN $words WHERE d.words CONTAINS word] AS name,
-       [word IN $names WHERE d.opening CONTAINS word] AS opening,
-       [(d)-[:SUPERSEDES]->(older:Document) | older.kg_key] AS older
-ORDER BY source
+WITH d ORDER BY d.source
+RETURN collect({
+  key: d.kg_key, source: d.source, version: d.version, date: d.date,
+  name: [word IN $words WHERE d.words CONTAINS word],
+  opening: [word IN $names WHERE d.opening CONTAINS word],
+  older: [(d)-[:SUPERSEDES]->(older:Document) | older.kg_key]
+}) AS documents

@@ -133,9 +133,8 @@ class OpenSolver:
         return self.pick(readings.graphs_of(self._database, question))
 
     def _current(self, question: OpenQuestion) -> Row | None:
-        name = self._options.corpus
-        corpus, graph = find_corpus(self._database, name), self._stored(question)
-        if not graph or not is_current(graph, corpus):
+        name, graph = self._options.corpus, self._stored(question)
+        if not graph or not is_current(graph, corpus := find_corpus(self._database, name)):
             return None
         if not corpus:
             self._note(

@@ -4,5 +4,3 @@ import os
 
 # Each library reads its switch when it is imported, and otherwise reports to its maker.
 os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
-# Or LLVM's and Intel's OpenMP threads spin for 200 ms after each step, while Neo4j needs the cores.
-os.environ.setdefault("KMP_BLOCKTIME", "1")

@@ -53,12 +53,13 @@ def writing(
     def write(transaction: Transaction) -> None:
         if len(transaction.run("read/held_passages", keys=list(places))) < len(places):
             raise ChangedError(f"The corpus {corpus.name!r} keeps changing. Ask again.")
-        for row in transaction.run("read/graphs", keys=[key]):
-            if not is_outdated(row["graph"], corpus):
-                return
-        released = delete_graphs(transaction, [key])
+        earlier = transaction.run("read/graphs", keys=[key])
+        if not all(is_outdated(row["graph"], corpus) for row in earlier):
+            return
+        released = delete_graphs(transaction, [row["key"] for row in earlier])
         transaction.run("write/open_graph", **rows)
-        prune(transaction, *released)
+        if earlier:
+            prune(transaction, *released)
 
     return write
 

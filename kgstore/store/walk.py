@@ -217,7 +217,8 @@ def named_documents(
     stems = {"words": list(map(padded, words)), "names": list(map(padded, names))}
     sought = [*(f"words:{phrase(w)}" for w in words), *(f"opening:{phrase(n)}" for n in names)]
     query = " ".join(sought) or phrase("")
-    return database.read("read/named_documents", corpus=corpus.key, query=query, **stems)
+    (row,) = database.read("read/named_documents", corpus=corpus.key, query=query, **stems)
+    return list(row["documents"])
 
 
 def block_passages(database: Database, block: str, limit: int) -> list[str]:

@@ -35,7 +35,8 @@ class OnnxEngine:
         waiting = list(batches(texts, self.traits, _BATCH_TOKENS))
         found: dict[int, Floats] = {}
         with ThreadPoolExecutor(self._batches_at_once) as threads:
-            for batch, rows in zip(waiting, threads.map(self._run, waiting), strict=True):
+            each = threads.map if min(self._batches_at_once, len(waiting)) > 1 else map
+            for batch, rows in zip(waiting, each(self._run, waiting), strict=True):
                 found.update(zip(batch.places, rows, strict=True))
         return [found[place] for place in range(len(texts))]
 
