@@ -93,7 +93,7 @@ def main(quiet: bool) -> None:
     log.propagate = False
     gc.set_threshold(50_000)  # with the models loaded, each full collection takes long
     log.setLevel(logging.WARNING if quiet else logging.INFO)
-    for library in ("neo4j", "jgo", "elastic_transport"):  # their failures arrive as exceptions
+    for library in ("neo4j", "urllib3", "elastic_transport"):  # their failures arrive as exceptions
         logging.getLogger(library).setLevel(logging.CRITICAL)
 
 

@@ -2,9 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,6 +24,12 @@ class Pin:
     def filename(self) -> str:
         _, artifact, version, packaging, *classifier = self.coordinates.split(":")
         return "-".join([artifact, version, *classifier]) + "." + packaging
+
+    @property
+    def place(self) -> str:
+        """Within a repository."""
+        group, artifact, version, *_ = self.coordinates.split(":")
+        return "/".join([*group.split("."), artifact, version, self.filename])
 
     def is_in(self, folder: Path) -> bool:
         path = folder / self.filename
@@ -55,31 +59,28 @@ def install(pins_file: Path) -> Path:
 
 
 def _download(pins: list[Pin], folder: Path, name: str) -> None:
-    from jgo.maven import MavenContext, PythonResolver
+    """On a few connections that stay open: a new one for each jar takes many times as long."""
+    import requests
+    from jgo.constants import MAVEN_CENTRAL_URL
+    from requests.adapters import HTTPAdapter
+    from urllib3.util import Retry
 
     staging = folder.with_name(folder.name + ".partial")
-    shutil.rmtree(staging, ignore_errors=True)
-    mirror = os.environ.get("KGSTORE_MAVEN_MIRROR", "").rstrip("/")
+    staging.mkdir(exist_ok=True)
+    repository = os.environ.get("KGSTORE_MAVEN_MIRROR", "").rstrip("/") or MAVEN_CENTRAL_URL
     progress = bar(f"Downloading {name}", sum(pin.size for pin in pins), "B")
-
-    @contextmanager
-    def report(_filename: str, _size: int) -> Iterator[Callable[[int], object]]:
-        yield progress.update
-
-    context = MavenContext(
-        repo_cache=staging,
-        local_repos=[],
-        remote_repos={"mirror": mirror} if mirror else None,
-        resolver=PythonResolver(progress_callback=report),  # type: ignore[arg-type]
-        timeout=60,
-    )
+    session, retry = requests.Session(), Retry(3, backoff_factor=0.5, status_forcelist=(429, 503))
+    session.mount(repository, HTTPAdapter(max_retries=retry))
 
     def fetch(pin: Pin) -> None:
-        group, artifact, version, packaging, *classifier = pin.coordinates.split(":")
-        component = context.project(group, artifact).at_version(version)
+        path = staging / pin.filename
         try:
-            path = component.artifact("".join(classifier), packaging).resolve()
-        except (OSError, RuntimeError, ValueError) as error:
+            with session.get(f"{repository}/{pin.place}", stream=True, timeout=60) as reply:
+                reply.raise_for_status()
+                with path.open("wb") as file:
+                    for part in reply.iter_content(1 << 18):
+                        progress.update(file.write(part))
+        except (OSError, ValueError) as error:
             raise SetupError(
                 f"Could not download {pin.filename}: {brief(error)}\n"
                 "Check the network and the disk, or set KGSTORE_MAVEN_MIRROR, and try again."
@@ -96,5 +97,6 @@ def _download(pins: list[Pin], folder: Path, name: str) -> None:
         list(pool.map(fetch, pins))
     finally:
         pool.shutdown(cancel_futures=True)
+        session.close()
         progress.close()
         shutil.rmtree(staging, ignore_errors=True)
