@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from conftest import PLAIN, cli, cli_json, raw, snapshot
+from serving import until
 
 CODE = "What is the code of the safe?"
 GATE = "When does the north gate open?"
@@ -123,5 +124,7 @@ def test_a_killed_erase_is_finished_by_any_command(database, folder):
         arguments = [str(write), "corpus", "remove", "--erase", folder / "safe.md"]
         killed = subprocess.run([sys.executable, "-c", KILLED_AT_A_WRITE, *arguments], check=False)
         assert killed.returncode == -signal.SIGKILL
+        # Neo4j takes a moment to notice, and until then the corpus looks to be in live hands.
+        until(lambda: not any(row["corpus"] for row in database.read("server/transactions")), 20)
         assert questions() == set() and not holders(database), write
         assert [corpus["files"] for corpus in cli_json("corpus", "list")] == [1]
