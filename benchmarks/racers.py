@@ -154,7 +154,8 @@ class FastHaystackRacer(HaystackRacer):
         )
 
         super().__init__(encoder, reranker, reader)
-        self.folder, self.reranker["top_k"] = tempfile.TemporaryDirectory(), 5
+        self.reranker["top_k"] = 5
+        self.folder = tempfile.TemporaryDirectory()
         int8 = AutoQuantizationConfig.avx512_vnni(is_static=False)
         for options, kind in ((self.encoder, SentenceTransformer), (self.reranker, CrossEncoder)):
             model, saved = (

@@ -20,6 +20,8 @@ def prune(
 ) -> None:
     """Delete those of these that nothing uses any more, and the entities that only they support.
     A sentence that a graph still cites stays, but mentions nothing."""
+    if not (sentences or terms or passages):
+        return
     (gone,) = transaction.run("read/released", passages=list(passages), sentences=list(sentences))
     if gone["passages"] or gone["sentences"]:
         remove_links(transaction, gone["passages"], gone["sentences"])

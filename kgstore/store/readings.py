@@ -58,8 +58,7 @@ def writing(
             return
         released = delete_graphs(transaction, [row["key"] for row in earlier])
         transaction.run("write/open_graph", **rows)
-        if earlier:
-            prune(transaction, *released)
+        prune(transaction, *released)
 
     return write
 
